@@ -1,0 +1,11 @@
+# gamekeeper_library(NAME FOLDER [PUBLIC targets...] [PRIVATE targets...])
+# Makes the library gamekeeper::NAME from every source file under FOLDER.
+function(gamekeeper_library name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 uses "" "" "PUBLIC;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(gamekeeper_${name} STATIC ${sources})
+  add_library(gamekeeper::${name} ALIAS gamekeeper_${name})
+  target_include_directories(gamekeeper_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_compile_features(gamekeeper_${name} PUBLIC cxx_std_23)
+  target_link_libraries(gamekeeper_${name} PUBLIC ${uses_PUBLIC} PRIVATE ${uses_PRIVATE})
+endfunction()

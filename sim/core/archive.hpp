@@ -1,0 +1,119 @@
+// One description of a type serves saving, restoring and hashing.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "sim/core/names.hpp"
+#include "sim/core/result.hpp"
+
+namespace gamekeeper {
+
+/// Writes fields to bytes or reads them back. A type takes part with `void describe(Archive& archive)`, which passes
+/// every field that changes: `archive(position, speed)`. Numbers, enumerations, strings, optionals, arrays and vectors
+/// need nothing. The bytes do not depend on the compiler, the byte order or a struct's layout.
+class Archive {
+ public:
+  /// Saves by appending to `bytes`.
+  explicit Archive(std::string& bytes) : saved_(&bytes) {}
+  /// Restores from `bytes`.
+  explicit Archive(std::string_view bytes) : unread_(bytes) {}
+
+  template <class... Fields>
+  void operator()(Fields&... fields) {
+    (field(fields), ...);
+  }
+
+  bool restoring() const { return saved_ == nullptr; }
+  /// Marks the bytes as damaged unless what was just restored makes sense. Everything read after that is zero.
+  void require(bool sound);
+  bool damaged() const { return damaged_; }
+  /// Whether a restore used exactly the bytes that it was given.
+  Result<> finish() const;
+
+ private:
+  void whole(std::uint64_t& value);
+  void field(double& value);
+  void field(std::string& text);
+  /// The length of a list, which cannot exceed the bytes that are left.
+  std::size_t count(std::size_t size);
+
+  template <class T>
+  void field(T& value) {
+    if constexpr (std::is_enum_v<T>) {
+      auto number = std::to_underlying(value);
+      field(number);
+      if constexpr (requires { namesOf(value); }) require(static_cast<std::size_t>(number) < allNames<T>.size());
+      if (restoring()) value = damaged_ ? T{} : static_cast<T>(number);
+    } else if constexpr (std::is_unsigned_v<T>) {
+      std::uint64_t number = value;
+      whole(number);
+      if (restoring()) value = static_cast<T>(number);
+    } else if constexpr (std::is_integral_v<T>) {
+      static_assert(!std::is_same_v<T, char>, "char is signed on some platforms only; use std::uint8_t");
+      // The sign goes in the lowest bit, so that small negative numbers stay short.
+      std::uint64_t number = (static_cast<std::uint64_t>(value) << 1) ^ (value < 0 ? ~std::uint64_t{0} : 0);
+      whole(number);
+      if (restoring()) value = static_cast<T>((number >> 1) ^ (0 - (number & 1)));
+    } else {
+      value.describe(*this);
+    }
+  }
+
+  template <class T>
+  void field(std::optional<T>& value) {
+    bool present = value.has_value();
+    field(present);
+    if (restoring()) value = present ? std::optional<T>(T{}) : std::nullopt;
+    if (present) field(*value);
+  }
+
+  template <class T, std::size_t Size>
+  void field(std::array<T, Size>& items) {
+    for (T& item : items) field(item);
+  }
+
+  template <class T>
+  void field(std::vector<T>& items) {
+    const std::size_t size = count(items.size());
+    if (restoring()) items.resize(size);
+    for (T& item : items) field(item);
+  }
+
+  std::string* saved_ = nullptr;
+  std::string_view unread_;
+  bool damaged_ = false;
+};
+
+template <class T>
+std::string save(const T& value) {
+  std::string bytes;
+  // Saving only reads, but shares its description with restoring.
+  Archive{bytes}(const_cast<T&>(value));
+  return bytes;
+}
+
+/// After a failure `value` is partly overwritten, and fit only to be thrown away.
+template <class T>
+Result<> restore(T& value, std::string_view bytes) {
+  Archive archive(bytes);
+  archive(value);
+  return archive.finish();
+}
+
+/// 64-bit FNV-1a.
+std::uint64_t hashBytes(std::string_view bytes);
+
+template <class T>
+std::uint64_t hashOf(const T& value) {
+  return hashBytes(save(value));
+}
+
+}  // namespace gamekeeper

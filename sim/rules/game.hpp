@@ -1,0 +1,51 @@
+// A loaded game: everything that its rooms share and never change.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/content/document.hpp"
+#include "sim/rules/rules.hpp"
+
+namespace gamekeeper {
+
+/// A number that the creator of a room may choose.
+struct Option {
+  std::string_view name;
+  Range range;
+  /// The game file's value.
+  double usual = 0;
+  bool whole = false;
+};
+
+struct Game {
+  std::string name;
+  std::string description;
+  /// The rule set's name.
+  std::string rules;
+  int tickRate = 20;
+  Difficulty difficulty = Difficulty::normal;
+  double countdownSeconds = 3;
+  double resultsSeconds = 10;
+  /// How long a dropped player's seat is kept.
+  double holdSeconds = 30;
+  /// Whether somebody who joins during play takes part at once, or waits for the next round.
+  bool lateJoin = true;
+
+  std::vector<Option> options;
+  OptionId seatsOption{};
+  OptionId lobbySecondsOption{};
+
+  std::unique_ptr<const RuleSet> ruleSet;
+
+  const Outline& outline() const { return ruleSet->outline(); }
+  /// Reads a team's name.
+  Team readTeam(const Field& field) const;
+  /// The game file's own values.
+  Choices usualChoices() const;
+  /// Reads the `options` of a new room.
+  Choices readChoices(const Field& field) const;
+};
+
+}  // namespace gamekeeper

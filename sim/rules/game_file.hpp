@@ -1,0 +1,55 @@
+// Turns a game file into a Game.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/content/files.hpp"
+#include "sim/rules/game.hpp"
+
+namespace gamekeeper {
+
+/// The most people, and the most bots, that any rule set may put in a room.
+inline constexpr int mostSeats = 1000;
+inline constexpr int mostBots = 10000;
+/// The longest duration in a game file: a day.
+inline constexpr double mostSeconds = 86400;
+
+/// What a rule set reads itself from. It reads `map`, `seats`, `bots` and its own keys.
+class GameFile {
+ public:
+  struct Text {
+    std::string path;
+    std::string contents;
+  };
+
+  GameFile(Field root, std::string path, const Files& files, Game& game);
+
+  Field operator[](std::string_view key) const { return root_[key]; }
+  int tickRate() const { return game_.tickRate; }
+  /// The file that a field names.
+  Text open(const Field& reference) const;
+  /// Lets the creator of a room choose this number. Its range must not let a room cost more than the file allows.
+  OptionId offer(Option option);
+
+ private:
+  Field root_;
+  std::string path_;
+  const Files& files_;
+  Game& game_;
+};
+
+/// How to load the rule set that a game file's `rules` names.
+struct RuleSetEntry {
+  std::string_view name;
+  std::unique_ptr<const RuleSet> (*load)(GameFile& file);
+};
+
+std::vector<RuleSetEntry> builtInRuleSets();
+
+/// The game is named for the file's stem, or for its folder if the file is `game.json`.
+Result<std::shared_ptr<const Game>> loadGame(const std::string& path, const Files& files = readFromDisk,
+                                             const std::vector<RuleSetEntry>& ruleSets = builtInRuleSets());
+
+}  // namespace gamekeeper

@@ -1,0 +1,216 @@
+#include "sim/rules/match.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/rules/show.hpp"
+
+namespace gamekeeper {
+
+Match::Match(std::shared_ptr<const Game> game, std::uint64_t seed, Choices choices)
+    : game_(std::move(game)),
+      stage_{.tickRate = game_->tickRate, .choices = std::move(choices), .random = Random(seed)},
+      rules_(game_->ruleSet->makeRules(stage_)) {
+  openLobby();
+  rules_->look();
+}
+
+Match::~Match() = default;
+
+void Match::step() {
+  ++stage_.tick;
+  if (stage_.phase == Phase::playing) play();
+  advancePhase();
+  rules_->look();
+  std::swap(events_, stage_.events);
+  stage_.events.clear();
+}
+
+void Match::play() {
+  for (Entity& entity : stage_.world.slots()) entity.previous = entity.position;
+  rules_->move();
+  rules_->measure();
+  rules_->decide();
+}
+
+void Match::advancePhase() {
+  const auto over = [&](Phase phase) {
+    return stage_.phase == phase && stage_.phaseEndsAt && stage_.tick >= *stage_.phaseEndsAt;
+  };
+  // At most one change a tick, so that clients see every phase.
+  if (over(Phase::lobby)) {
+    enterPhase(Phase::countdown, game_->countdownSeconds, "round.countdown");
+  } else if (over(Phase::countdown)) {
+    enterPhase(Phase::playing, std::nullopt, "round.started");
+    rules_->beginPlay();
+  } else if (over(Phase::playing)) {
+    rules_->endPlay();
+    for (Entity& entity : stage_.world.slots()) entity.speed = 0;
+    enterPhase(Phase::finished, game_->resultsSeconds, "round.finished");
+  } else if (over(Phase::finished)) {
+    ++stage_.round;
+    openLobby();
+  }
+}
+
+void Match::enterPhase(Phase phase, std::optional<double> seconds, std::string_view topic) {
+  stage_.phase = phase;
+  stage_.phaseBegan = stage_.tick;
+  stage_.phaseEndsAt = seconds ? std::optional(stage_.tick + stage_.ticksIn(*seconds)) : std::nullopt;
+  Facts& facts = stage_.events.emit(topic).facts;
+  facts.integer("round", stage_.round);
+  if (phase == Phase::finished) {
+    rules_->showRoom(facts);
+    showResults(*this, "results", mostResultRows, facts);
+  }
+}
+
+void Match::openLobby() {
+  const double wait = std::cmp_less(players_.size(), seats()) ? stage_.choices[game_->lobbySecondsOption] : 0;
+  enterPhase(Phase::lobby, players_.empty() ? std::nullopt : std::optional(wait), "round.lobby");
+  stage_.world.clear();
+  rules_->setUpRound();
+  for (Player& each : players_) giveEntity(each);
+}
+
+Result<> Match::start() {
+  if (stage_.phase != Phase::lobby) {
+    return failure("wrong_phase", "start works only in the lobby, and the phase is {}", nameOf(stage_.phase));
+  }
+  stage_.phaseEndsAt = stage_.tick;
+  return {};
+}
+
+void Match::startWithBots() {
+  const auto standIn = [&](std::optional<Team> team, int seats, int bots) {
+    for (int seat = 0; bots == 0 && seat < seats; ++seat) stage_.world[rules_->enter(team)].bot = true;
+  };
+  const Outline& outline = game_->outline();
+  if (outline.teams.empty()) standIn(std::nullopt, outline.seats, outline.bots);
+  for (std::size_t team = 0; team < outline.teams.size(); ++team) {
+    standIn(static_cast<Team>(team), outline.teams[team].seats, outline.teams[team].bots);
+  }
+  stage_.phaseEndsAt = stage_.tick;
+}
+
+Result<std::optional<Team>> Match::chooseTeam(std::optional<Team> wanted) const {
+  const auto& teams = game_->outline().teams;
+  if (teams.empty()) return std::nullopt;
+  const auto freeSeats = [&](Team team) {
+    return teams[team].seats - std::ranges::count(players_, std::optional(team), &Player::team);
+  };
+  Team team = wanted.value_or(0);
+  for (Team other = 1; !wanted && other < teams.size(); ++other) {
+    if (freeSeats(other) > freeSeats(team)) team = other;
+  }
+  if (freeSeats(team) <= 0) {
+    return failure("team_full", "the {} have {} seats, and none is free", teams[team].name, teams[team].seats);
+  }
+  return team;
+}
+
+Result<PlayerId> Match::join(Applicant applicant) {
+  if (std::cmp_greater_equal(players_.size(), seats())) {
+    return failure("room_full", "the room has {} seats, and none is free", seats());
+  }
+  const auto team = chooseTeam(applicant.team);
+  if (!team) return std::unexpected(team.error());
+
+  const auto id = static_cast<PlayerId>(++joins_);
+  if (applicant.name.empty()) applicant.name = fmt::format("Player {}", joins_);
+  Player& joined = players_.emplace_back(Player{id, std::move(applicant.name), *team, std::move(applicant.data)});
+  if (stage_.phase < Phase::playing || (stage_.phase == Phase::playing && game_->lateJoin)) giveEntity(joined);
+  announce("player.joined", joined);
+  if (host_ == PlayerId::none) host_ = id;
+
+  if (stage_.phase == Phase::lobby) {
+    if (!stage_.phaseEndsAt)
+      stage_.phaseEndsAt = stage_.tick + stage_.ticksIn(stage_.choices[game_->lobbySecondsOption]);
+    if (std::cmp_equal(players_.size(), seats())) stage_.phaseEndsAt = stage_.tick;
+  }
+  return id;
+}
+
+void Match::giveEntity(Player& player) {
+  player.entity = rules_->enter(player.team);
+  Entity& entity = stage_.world[player.entity];
+  entity.player = player.id;
+  entity.bot = !player.connected;
+  rules_->steer(player.entity, player.input);
+}
+
+void Match::leave(PlayerId id) {
+  const Player& leaver = player(id);
+  announce("player.left", leaver);
+  if (stage_.world.alive(leaver.entity)) rules_->exit(leaver.entity);
+  stage_.world.despawn(leaver.entity);
+  std::erase_if(players_, [&](const Player& each) { return each.id == id; });
+  if (host_ != id) return;
+  const auto connected = std::ranges::find_if(players_, &Player::connected);
+  const auto next = connected != players_.end() ? connected : players_.begin();
+  host_ = next != players_.end() ? next->id : PlayerId::none;
+}
+
+void Match::setConnected(PlayerId id, bool connected) {
+  Player& seated = player(id);
+  if (seated.connected == connected) return;
+  seated.connected = connected;
+  if (Entity* entity = stage_.world.find(seated.entity)) entity->bot = !connected;
+  steer(id, {});
+  announce(connected ? "player.resumed" : "player.dropped", seated);
+}
+
+void Match::announce(std::string_view topic, const Player& player) {
+  Facts& facts = stage_.events.announce(topic, player.entity).facts;
+  facts.id("player", player.id);
+  facts.text("name", player.name);
+}
+
+void Match::steer(PlayerId id, const Input& input) {
+  Player& seated = player(id);
+  seated.input = input;
+  if (stage_.world.alive(seated.entity)) rules_->steer(seated.entity, input);
+}
+
+Result<> Match::act(PlayerId id, std::string_view action) {
+  const auto& actions = game_->outline().actions;
+  const auto index = findName(actions, action);
+  if (!index) return failure("unknown_action", "{} is not an action; {}", quote(action), suggestName(actions, action));
+  if (stage_.phase != Phase::playing) {
+    return failure("wrong_phase", "actions work only while playing, and the phase is {}", nameOf(stage_.phase));
+  }
+  const Entity* entity = stage_.world.find(player(id).entity);
+  if (entity == nullptr || !entity->inPlay) return failure("not_in_play", "you are out of this round");
+  return rules_->act(entity->id, *index);
+}
+
+const Player* Match::findPlayer(PlayerId id) const {
+  const auto found = std::ranges::lower_bound(players_, id, {}, &Player::id);
+  return found != players_.end() && found->id == id ? &*found : nullptr;
+}
+
+Player& Match::player(PlayerId id) { return *std::ranges::lower_bound(players_, id, {}, &Player::id); }
+
+View Match::viewOf(PlayerId id) const {
+  const Player* seated = findPlayer(id);
+  return seated ? rules_->viewOf(seated->team, seated->entity) : rules_->viewOf(std::nullopt, {});
+}
+
+bool Match::sees(View view, const Event& event) const {
+  if (event.announced || view == View::everything) return true;
+  const Entity* subject = stage_.world.find(event.subject);
+  return subject != nullptr && rules_->sees(view, *subject);
+}
+
+void Match::describe(Archive& archive) {
+  archive(stage_, players_, joins_, host_);
+  archive.require(stage_.choices.options.size() == game_->options.size());
+  if (archive.damaged()) return;
+  rules_->describe(archive);
+  if (!archive.restoring() || archive.damaged()) return;
+  stage_.events.clear();
+  events_.clear();
+  rules_->look();
+}
+
+}  // namespace gamekeeper

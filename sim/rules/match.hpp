@@ -1,0 +1,103 @@
+// One room's simulation: it takes commands between ticks, and gives back state and events.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/core/archive.hpp"
+#include "sim/rules/game.hpp"
+
+namespace gamekeeper {
+
+/// Somebody who asks for a seat.
+struct Applicant {
+  std::string name;
+  /// With none, the team with the most free seats.
+  std::optional<Team> team;
+  /// A small public JSON object without nulls, or empty.
+  std::string data;
+};
+
+struct Player {
+  PlayerId id = PlayerId::none;
+  std::string name;
+  std::optional<Team> team;
+  std::string data;
+  /// None while they wait for the next round.
+  EntityId entity;
+  bool connected = true;
+  /// Their newest input, which carries over into the next round.
+  Input input;
+
+  void describe(Archive& archive) { archive(id, name, team, data, entity, connected, input); }
+};
+
+/// The same game, seed and commands give the same bits. Save it straight after a step, with `save(match)`, and restore
+/// it into a new Match of the same game.
+class Match {
+ public:
+  Match(std::shared_ptr<const Game> game, std::uint64_t seed, Choices choices);
+  Match(const Match&) = delete;
+  Match& operator=(const Match&) = delete;
+  ~Match();
+
+  // Commands. Each takes a player who has a seat.
+
+  Result<PlayerId> join(Applicant applicant);
+  void leave(PlayerId id);
+  /// A bot plays the seat of a player who is away.
+  void setConnected(PlayerId id, bool connected);
+  void steer(PlayerId id, const Input& input);
+  Result<> act(PlayerId id, std::string_view action);
+  /// Skips the rest of the lobby.
+  Result<> start();
+  /// Starts a round of bots only. A side that has no bots gets one for each of its seats.
+  void startWithBots();
+
+  void step();
+  /// Those of the last step, and of the commands before it.
+  std::span<const Event> events() const { return events_.all(); }
+
+  const Game& game() const { return *game_; }
+  const Stage& stage() const { return stage_; }
+  const Rules& rules() const { return *rules_; }
+  /// In the order that they joined.
+  std::span<const Player> players() const { return players_; }
+  const Player* findPlayer(PlayerId id) const;
+  /// The first to join. When the host leaves, whoever has been here longest takes over, preferring the connected.
+  PlayerId host() const { return host_; }
+  int seats() const { return static_cast<int>(stage_.choices[game_->seatsOption]); }
+
+  /// With `PlayerId::none`, a spectator's.
+  View viewOf(PlayerId id) const;
+  bool sees(View view, const Entity& entity) const { return view == View::everything || rules_->sees(view, entity); }
+  bool sees(View view, const Event& event) const;
+
+  void describe(Archive& archive);
+
+ private:
+  Player& player(PlayerId id);
+  Result<std::optional<Team>> chooseTeam(std::optional<Team> wanted) const;
+  void giveEntity(Player& player);
+  void announce(std::string_view topic, const Player& player);
+
+  void openLobby();
+  void enterPhase(Phase phase, std::optional<double> seconds, std::string_view topic);
+  void play();
+  void advancePhase();
+
+  std::shared_ptr<const Game> game_;
+  Stage stage_;
+  std::unique_ptr<Rules> rules_;
+  std::vector<Player> players_;
+  std::uint32_t joins_ = 0;
+  PlayerId host_ = PlayerId::none;
+  Events events_;
+};
+
+}  // namespace gamekeeper

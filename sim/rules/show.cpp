@@ -1,0 +1,92 @@
+#include "sim/rules/show.hpp"
+
+#include <algorithm>
+
+namespace gamekeeper {
+namespace {
+
+void showTeam(const Match& match, std::optional<Team> team, Facts& facts) {
+  if (team) facts.text("team", match.game().outline().teams[*team].name);
+}
+
+void showPlayers(const Match& match, Facts& facts) {
+  const auto players = facts.object("players");
+  for (const Player& player : match.players()) {
+    const auto members = facts.object(Key(player.id));
+    const Entity* entity = match.stage().world.find(player.entity);
+    facts.text("name", player.name);
+    if (entity) facts.id("entity", entity->id);
+    facts.flag("connected", player.connected);
+    facts.hundredths("score", entity ? entity->score : 0);
+    showTeam(match, player.team, facts);
+    if (!player.data.empty()) facts.json("data", player.data);
+  }
+}
+
+/// A list with a row for each of the leaders, to which `showMore` adds.
+void showRows(const Match& match, Key key, std::size_t mostRows, Facts& facts, auto showMore) {
+  const auto standings = match.rules().standings();
+  const auto list = facts.list(key);
+  for (const Standing& standing : standings.first(std::min(standings.size(), mostRows))) {
+    const auto row = facts.object();
+    facts.id("entity", standing.entity);
+    facts.integer("place", standing.place);
+    showMore(standing.entity);
+  }
+}
+
+}  // namespace
+
+void showRoom(const Match& match, Facts& facts) {
+  const Stage& stage = match.stage();
+  facts.text("phase", nameOf(stage.phase));
+  if (stage.phaseEndsAt) facts.integer("phaseEndsAt", *stage.phaseEndsAt);
+  facts.integer("round", stage.round);
+  facts.text("difficulty", nameOf(stage.choices.difficulty));
+  facts.id("host", match.host());
+  match.rules().showRoom(facts);
+  showPlayers(match, facts);
+  showRows(match, "standings", mostStandingRows, facts,
+           [&](EntityId entity) { match.rules().showStanding(entity, facts); });
+  if (stage.phase == Phase::finished) showResults(match, "results", mostResultRows, facts);
+}
+
+void showEntity(const Match& match, const Entity& entity, Facts& facts) {
+  facts.text("kind", entity.kind);
+  facts.hundredths("x", entity.position.x);
+  facts.hundredths("y", entity.position.y);
+  facts.thousandths("heading", entity.heading);
+  facts.hundredths("speed", entity.speed);
+  if (entity.z != 0) facts.hundredths("z", entity.z);
+  if (!entity.name.empty()) facts.text("name", entity.name);
+  facts.id("player", entity.player);
+  if (entity.bot) facts.flag("bot", true);
+  showTeam(match, entity.team, facts);
+  if (entity.score != 0) facts.hundredths("score", entity.score);
+  match.rules().showEntity(entity, facts);
+}
+
+void showYou(const Match& match, const Player& player, Facts& facts) {
+  facts.id("player", player.id);
+  const bool hasEntity = match.stage().world.alive(player.entity);
+  if (hasEntity) facts.id("entity", player.entity);
+  const auto hud = facts.object("hud");
+  if (hasEntity) match.rules().showHud(player.entity, facts);
+}
+
+void showResults(const Match& match, Key key, std::size_t mostRows, Facts& facts) {
+  showRows(match, key, mostRows, facts, [&](EntityId id) {
+    const Entity& entity = match.stage().world[id];
+    if (const Player* player = match.findPlayer(entity.player)) {
+      facts.id("player", player->id);
+      facts.text("name", player->name);
+    } else {
+      facts.flag("bot", true);
+    }
+    showTeam(match, entity.team, facts);
+    facts.hundredths("score", entity.score);
+    match.rules().showResult(id, facts);
+  });
+}
+
+}  // namespace gamekeeper

@@ -1,0 +1,65 @@
+// The part of a room's state that is the same under every rule set.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/core/difficulty.hpp"
+#include "sim/core/events.hpp"
+#include "sim/core/random.hpp"
+#include "sim/core/world.hpp"
+
+namespace gamekeeper {
+
+enum class Phase : std::uint8_t { lobby, countdown, playing, finished };
+constexpr auto namesOf(Phase /*tag*/) { return words("lobby", "countdown", "playing", "finished"); }
+
+/// One of the numbers that a room's creator may choose, as an index into the game's options.
+enum class OptionId : std::uint8_t {};
+
+/// What was chosen for one room.
+struct Choices {
+  Difficulty difficulty = Difficulty::normal;
+  std::vector<double> options;
+
+  double operator[](OptionId option) const { return options[static_cast<std::size_t>(option)]; }
+  void describe(auto& archive) { archive(difficulty, options); }
+};
+
+struct Stage {
+  /// From the game, so not saved.
+  int tickRate = 20;
+  /// The tick being stepped; between steps, the last one.
+  Tick tick = 0;
+  Phase phase = Phase::lobby;
+  /// The tick on which the phase began. The first movement of a round is on the tick after.
+  Tick phaseBegan = 0;
+  /// When the phase ends at the latest. The rules set it while playing, and the round ends on that tick.
+  std::optional<Tick> phaseEndsAt;
+  /// From 1.
+  int round = 1;
+  Choices choices;
+  Random random;
+  World world;
+  /// Those since the last step. Not saved.
+  Events events;
+
+  double secondsPerTick() const { return 1.0 / tickRate; }
+  /// Rounded up, so that a wait is never cut short.
+  Tick ticksIn(double seconds) const { return static_cast<Tick>(std::ceil(seconds * tickRate - 1e-6)); }
+  double secondsInPhase() const { return static_cast<double>(tick - phaseBegan) / tickRate; }
+
+  /// Ends the round on this tick.
+  void endRound() { phaseEndsAt = tick; }
+
+  Difficulty difficultyOf(const Entity& entity) const {
+    return entity.effects.difficulty.value_or(entity.difficulty.value_or(choices.difficulty));
+  }
+
+  void describe(auto& archive) { archive(tick, phase, phaseBegan, phaseEndsAt, round, choices, random, world); }
+};
+
+}  // namespace gamekeeper

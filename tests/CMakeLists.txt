@@ -1,0 +1,32 @@
+# One test program per source folder, all sharing one precompiled header.
+
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC gamekeeper::rules GTest::gtest GTest::gmock rapidcheck)
+target_precompile_headers(test_support PRIVATE support/precompiled.hpp)
+# Test code is not worth optimising: it would take far longer to compile than it takes to run.
+target_compile_options(test_support PUBLIC -O0)
+set_target_properties(test_support PROPERTIES UNITY_BUILD ON)
+
+# gamekeeper_tests(FOLDER LABEL [libraries...]) makes the program FOLDER_tests, with slashes as underscores.
+function(gamekeeper_tests folder label)
+  string(REPLACE "/" "_" name ${folder}_tests)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE test_support GTest::gtest_main ${ARGN})
+  target_precompile_headers(${name} REUSE_FROM test_support)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES LABELS ${label} TIMEOUT 300 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+file(GLOB_RECURSE sim_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} sim/*_test.cpp)
+list(TRANSFORM sim_tests REPLACE "/[^/]+$" "")
+list(REMOVE_DUPLICATES sim_tests)
+foreach(folder IN LISTS sim_tests)
+  gamekeeper_tests(${folder} sim)
+endforeach()
