@@ -9,7 +9,7 @@ add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC gamekeeper::rules GTest::gtest GTest::gmock rapidcheck)
 target_precompile_headers(test_support PRIVATE support/precompiled.hpp)
 # Test code is not worth optimising: it would take far longer to compile than it takes to run.
-target_compile_options(test_support PUBLIC -O0)
+target_compile_options(test_support PRIVATE -O0)
 set_target_properties(test_support PROPERTIES UNITY_BUILD ON)
 
 # gamekeeper_tests(FOLDER LABEL [libraries...]) makes the program FOLDER_tests, with slashes as underscores.
@@ -18,6 +18,7 @@ function(gamekeeper_tests folder label)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE test_support GTest::gtest_main ${ARGN})
+  target_compile_options(${name} PRIVATE -O0)
   target_precompile_headers(${name} REUSE_FROM test_support)
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
@@ -30,3 +31,10 @@ list(REMOVE_DUPLICATES sim_tests)
 foreach(folder IN LISTS sim_tests)
   gamekeeper_tests(${folder} sim)
 endforeach()
+
+find_package(benchmark REQUIRED)
+file(GLOB micro_sources CONFIGURE_DEPENDS bench/micro/*.cpp)
+if(micro_sources)
+  add_executable(micro_bench EXCLUDE_FROM_ALL ${micro_sources})
+  target_link_libraries(micro_bench PRIVATE test_support benchmark::benchmark_main)
+endif()
