@@ -4,6 +4,17 @@
 
 namespace gamekeeper {
 
+std::vector<std::string_view> Game::modeIds() const { return {}; }
+
+std::vector<std::string_view> Game::topics() const {
+  std::vector<std::string_view> topics{"round.lobby",   "round.countdown", "round.started",  "round.finished",
+                                       "player.joined", "player.left",     "player.dropped", "player.resumed",
+                                       "mode.started",  "mode.paused",     "mode.resumed",   "mode.completed",
+                                       "mode.failed",   "mode.cancelled",  "mode.ready",     "pickup.taken"};
+  topics.insert(topics.end(), outline().topics.begin(), outline().topics.end());
+  return topics;
+}
+
 Team Game::readTeam(const Field& field) const {
   if (outline().teams.empty()) field.refuse(fmt::format("leave it out, since {} has no teams", rules));
   std::vector<std::string_view> names;
@@ -19,7 +30,8 @@ Choices Game::usualChoices() const {
 }
 
 Choices Game::readChoices(const Field& field) const {
-  Choices choices{.difficulty = field["difficulty"].choice(difficulty)};
+  Choices choices{.difficulty = field["difficulty"].choice(difficulty),
+                  .difficultyChosen = static_cast<bool>(field["difficulty"])};
   std::vector<std::string_view> known{"difficulty"};
   for (const Option& option : options) {
     known.push_back(option.name);

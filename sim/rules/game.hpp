@@ -40,6 +40,10 @@ struct Game {
   std::unique_ptr<const RuleSet> ruleSet;
 
   const Outline& outline() const { return ruleSet->outline(); }
+  /// In the game file's order.
+  std::vector<std::string_view> modeIds() const;
+  /// Every topic that a room of this game can emit, apart from a script's `game.NAME`.
+  std::vector<std::string_view> topics() const;
   /// Reads a team's name.
   Team readTeam(const Field& field) const;
   /// The game file's own values.

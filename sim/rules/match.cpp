@@ -81,6 +81,25 @@ Result<> Match::start() {
   return {};
 }
 
+Result<> Match::commandMode(ModeAction /*action*/, std::string_view mode) {
+  return failure("unknown_mode", "{} is not a mode; {}", quote(mode), suggestName(game_->modeIds(), mode));
+}
+
+Result<> Match::setDifficulty(Difficulty difficulty, std::optional<Team> team) {
+  const std::size_t teams = game_->outline().teams.size();
+  if (team && *team >= teams) return failure("unknown_team", "the game has {} teams, and no team {}", teams, *team);
+  Choices& choices = stage_.choices;
+  if (team) {
+    choices.teamDifficulty.resize(teams);
+    choices.teamDifficulty[*team] = difficulty;
+  } else {
+    choices.difficulty = difficulty;
+    choices.difficultyChosen = true;
+    choices.teamDifficulty.clear();
+  }
+  return {};
+}
+
 void Match::startWithBots() {
   const auto standIn = [&](std::optional<Team> team, int seats, int bots) {
     for (int seat = 0; bots == 0 && seat < seats; ++seat) stage_.world[rules_->enter(team)].bot = true;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "sim/core/archive.hpp"
+#include "sim/modes/mode_action.hpp"
 #include "sim/rules/game.hpp"
 
 namespace gamekeeper {
@@ -56,6 +57,10 @@ class Match {
   Result<> act(PlayerId id, std::string_view action);
   /// Skips the rest of the lobby.
   Result<> start();
+  /// The host's command to one of the room's modes.
+  Result<> commandMode(ModeAction action, std::string_view mode);
+  /// Sets the level of all bots, or of one team's, for this round and the later ones. A mode's effect still wins.
+  Result<> setDifficulty(Difficulty difficulty, std::optional<Team> team);
   /// Starts a round of bots only. A side that has no bots gets one for each of its seats.
   void startWithBots();
 

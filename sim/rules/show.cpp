@@ -23,6 +23,17 @@ void showPlayers(const Match& match, Facts& facts) {
   }
 }
 
+void showDifficulty(const Match& match, Facts& facts) {
+  const Choices& choices = match.stage().choices;
+  facts.text("difficulty", nameOf(choices.difficulty));
+  if (choices.teamDifficulty.empty()) return;
+  const auto byTeam = facts.object("teamDifficulty");
+  for (std::size_t team = 0; team < choices.teamDifficulty.size(); ++team) {
+    const auto chosen = choices.teamDifficulty[team];
+    if (chosen) facts.text(Key(match.game().outline().teams[team].name), nameOf(*chosen));
+  }
+}
+
 /// A list with a row for each of the leaders, to which `showMore` adds.
 void showRows(const Match& match, Key key, std::size_t mostRows, Facts& facts, auto showMore) {
   const auto standings = match.rules().standings();
@@ -42,7 +53,7 @@ void showRoom(const Match& match, Facts& facts) {
   facts.text("phase", nameOf(stage.phase));
   if (stage.phaseEndsAt) facts.integer("phaseEndsAt", *stage.phaseEndsAt);
   facts.integer("round", stage.round);
-  facts.text("difficulty", nameOf(stage.choices.difficulty));
+  showDifficulty(match, facts);
   facts.id("host", match.host());
   match.rules().showRoom(facts);
   showPlayers(match, facts);

@@ -24,9 +24,13 @@ enum class OptionId : std::uint8_t {};
 struct Choices {
   Difficulty difficulty = Difficulty::normal;
   std::vector<double> options;
+  /// Whether the host chose `difficulty`, so that it overrides those that the game file gives to teams and bots.
+  bool difficultyChosen = false;
+  /// The host's choice for single teams, by team. It may be shorter than the teams.
+  std::vector<std::optional<Difficulty>> teamDifficulty;
 
   double operator[](OptionId option) const { return options[static_cast<std::size_t>(option)]; }
-  void describe(auto& archive) { archive(difficulty, options); }
+  void describe(auto& archive) { archive(difficulty, options, difficultyChosen, teamDifficulty); }
 };
 
 struct Stage {
@@ -55,8 +59,12 @@ struct Stage {
   /// Ends the round on this tick.
   void endRound() { phaseEndsAt = tick; }
 
+  /// A mode's effect comes first, then the host's choice, then the game file's.
   Difficulty difficultyOf(const Entity& entity) const {
-    return entity.effects.difficulty.value_or(entity.difficulty.value_or(choices.difficulty));
+    if (entity.effects.difficulty) return *entity.effects.difficulty;
+    const auto& byTeam = choices.teamDifficulty;
+    if (entity.team && *entity.team < byTeam.size() && byTeam[*entity.team]) return *byTeam[*entity.team];
+    return choices.difficultyChosen ? choices.difficulty : entity.difficulty.value_or(choices.difficulty);
   }
 
   void describe(auto& archive) { archive(tick, phase, phaseBegan, phaseEndsAt, round, choices, random, world); }
