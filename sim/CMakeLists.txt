@@ -7,6 +7,8 @@ gamekeeper_library(core core PUBLIC fmt::fmt)
 # A fused multiply-add rounds differently, so every program that inlines our maths must do without it.
 target_compile_options(gamekeeper_core PUBLIC -ffp-contract=off PRIVATE -fno-math-errno)
 
-gamekeeper_library(content content PUBLIC gamekeeper::core nlohmann_json::nlohmann_json)
+gamekeeper_library(grid grid PUBLIC gamekeeper::core)
+
+gamekeeper_library(content content PUBLIC gamekeeper::core gamekeeper::grid nlohmann_json::nlohmann_json)
 
 gamekeeper_library(rules rules PUBLIC gamekeeper::content)
