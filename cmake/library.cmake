@@ -1,8 +1,9 @@
 # gamekeeper_library(NAME FOLDER [PUBLIC targets...] [PRIVATE targets...])
-# Makes the library gamekeeper::NAME from every source file under FOLDER.
+# Makes the library gamekeeper::NAME from every source file under FOLDER but a main.cpp.
 function(gamekeeper_library name folder)
   cmake_parse_arguments(PARSE_ARGV 2 uses "" "" "PUBLIC;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(gamekeeper_${name} STATIC ${sources})
   add_library(gamekeeper::${name} ALIAS gamekeeper_${name})
   target_include_directories(gamekeeper_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)

@@ -1,0 +1,129 @@
+#include "protocol/broadcast.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "protocol/parts.hpp"
+#include "protocol/patch.hpp"
+#include "sim/rules/show.hpp"
+
+namespace gamekeeper {
+
+bool Feed::restart(std::optional<EventNumber> after) {
+  syncedOn_.reset();
+  worldPartsSent_ = 0;
+  // A client cannot have what was never sent to it, whatever it says.
+  lastSent_ = std::min(after.value_or(lastSent_), lastSent_);
+  const bool missed = lastForgotten_ > lastSent_;
+  lastSent_ = std::max(lastSent_, lastForgotten_);
+  return missed;
+}
+
+WorldParts encodeWorld(const Game& game) {
+  Facts facts;
+  facts.text("type", "world");
+  facts.text("rules", game.rules);
+  game.ruleSet->showWorld(facts);
+  return splitIntoParts(toJson(facts));
+}
+
+Broadcast::Broadcast(const Match& match, const WorldParts& world, Tick keepTicks)
+    : match_(match), world_(world), keepTicks_(keepTicks), state_(match) {}
+
+void Broadcast::update() {
+  state_.update();
+  backlog_.forgetBefore(match_.stage().tick - keepTicks_);
+  firstEvent_ = backlog_.newest() + 1;
+  for (const Event& event : match_.events()) backlog_.add(event, match_.stage().tick);
+}
+
+void Broadcast::noteEvents(Feed& feed, View view) {
+  if (!feed.events_.empty() && feed.events_.front() <= backlog_.forgotten()) {
+    const auto firstKept = std::ranges::upper_bound(feed.events_, backlog_.forgotten());
+    feed.lastForgotten_ = *(firstKept - 1);
+    feed.events_.erase(feed.events_.begin(), firstKept);
+  }
+  EventNumber number = firstEvent_;
+  for (const Event& event : match_.events()) {
+    if (feed.subscriptions_.wants(event) && match_.sees(view, event)) feed.events_.push_back(number);
+    ++number;
+  }
+}
+
+void Broadcast::write(Feed& feed, Outbox& outbox) {
+  const View view = match_.viewOf(feed.player_);
+  noteEvents(feed, view);
+  // A large world goes out only as fast as the client takes it, so that it is never copied whole for each.
+  while (feed.worldPartsSent_ < world_.size() && outbox.unsent() < backedUpBytes) {
+    outbox.send(world_[feed.worldPartsSent_++]);
+  }
+  if (outbox.unsent() >= backedUpBytes) return;
+
+  you_.clear();
+  if (const Player* player = match_.findPlayer(feed.player_)) showYou(match_, *player, you_);
+  const bool synced =
+      feed.syncedOn_ == match_.stage().tick - 1 && feed.view_ == view && feed.lastForgotten_ <= feed.lastSent_;
+  feed.syncedOn_ = match_.stage().tick;
+  feed.view_ = view;
+  if (!synced) {
+    writeSnapshot(feed);
+  } else if (!writeTick(feed)) {
+    return;
+  }
+  std::swap(feed.you_, you_);
+
+  closeJson(message_, '}');
+  if (message_.size() <= largestMessageBytes) {
+    outbox.send(message_);
+  } else {
+    for (const std::string& part : splitIntoParts(message_)) outbox.send(part);
+  }
+}
+
+void Broadcast::startMessage(std::string_view type) {
+  message_.assign(R"({"type":")").append(type).append(R"(","tick":)");
+  appendInteger(message_, match_.stage().tick);
+  message_ += ',';
+}
+
+void Broadcast::writeSnapshot(Feed& feed) {
+  startMessage("snapshot");
+  if (feed.lastForgotten_ > feed.lastSent_) {
+    message_ += R"("missed":true,)";
+    feed.lastSent_ = feed.lastForgotten_;
+  }
+  message_ += R"("state":{)";
+  state_.appendSnapshot(message_, feed.view_);
+  message_ += R"("you":{)";
+  appendMembers(message_, you_);
+  closeJson(message_, '}');
+  message_ += '}';
+}
+
+bool Broadcast::writeTick(Feed& feed) {
+  startMessage("tick");
+  const std::size_t bare = message_.size();
+  if (feed.ack_) {
+    message_ += R"("ack":)";
+    appendInteger(message_, *std::exchange(feed.ack_, std::nullopt));
+    message_ += ',';
+  }
+  appendUnlessEmpty(message_, "patch", [&] {
+    message_ += state_.patch(feed.view_);
+    appendUnlessEmpty(message_, "you", [&] { appendPatchMembers(message_, feed.you_, you_); });
+  });
+  appendEvents(feed);
+  return message_.size() > bare;
+}
+
+void Broadcast::appendEvents(Feed& feed) {
+  if (feed.events_.empty() || feed.events_.back() <= feed.lastSent_) return;
+  message_ += R"("events":[)";
+  for (auto next = std::ranges::upper_bound(feed.events_, feed.lastSent_); next != feed.events_.end(); ++next) {
+    message_ += backlog_.text(*next);
+  }
+  closeJson(message_, ']');
+  feed.lastSent_ = feed.events_.back();
+}
+
+}  // namespace gamekeeper

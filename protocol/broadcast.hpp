@@ -1,0 +1,90 @@
+// Tells each of a room's clients what happened, tick by tick.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/backlog.hpp"
+#include "protocol/state_encoder.hpp"
+#include "protocol/subscriptions.hpp"
+
+namespace gamekeeper {
+
+/// Where a client's messages go.
+class Outbox {
+ public:
+  virtual ~Outbox() = default;
+  virtual void send(std::string_view message) = 0;
+  /// Bytes that were sent and that the network has not taken yet.
+  virtual std::size_t unsent() const = 0;
+};
+
+/// What one client wants, and how much of it the client has. It outlives the client's connection.
+class Feed {
+ public:
+  /// With `PlayerId::none`, a spectator's.
+  explicit Feed(PlayerId player) : player_(player) {}
+
+  PlayerId player() const { return player_; }
+  Subscriptions& subscriptions() { return subscriptions_; }
+  void acknowledge(std::int64_t seq) { ack_ = seq; }
+  void askForSnapshot() { syncedOn_.reset(); }
+  /// Starts again on a new connection, with the events after a number or else those never sent. Returns whether some
+  /// of them are forgotten.
+  bool restart(std::optional<EventNumber> after);
+
+ private:
+  friend class Broadcast;
+
+  PlayerId player_;
+  View view_{};
+  /// The last tick whose state the client has.
+  std::optional<Tick> syncedOn_;
+  std::size_t worldPartsSent_ = 0;
+  std::optional<std::int64_t> ack_;
+  Facts you_;
+
+  Subscriptions subscriptions_;
+  /// The events in the backlog that were meant for this client, in order.
+  std::vector<EventNumber> events_;
+  EventNumber lastSent_ = 0;
+  /// The last event that was meant for this client and has left the backlog.
+  EventNumber lastForgotten_ = 0;
+};
+
+/// A game's `world` message, in its parts.
+using WorldParts = std::vector<std::string>;
+WorldParts encodeWorld(const Game& game);
+
+class Broadcast {
+ public:
+  /// Both outlive it. Events are kept for `keepTicks`.
+  Broadcast(const Match& match, const WorldParts& world, Tick keepTicks);
+
+  /// Call it after every step, and then `write` or `skip` for every feed.
+  void update();
+  void write(Feed& feed, Outbox& outbox);
+  /// For a client that is away: its events are noted for when it returns.
+  void skip(Feed& feed) { noteEvents(feed, match_.viewOf(feed.player_)); }
+
+ private:
+  void noteEvents(Feed& feed, View view);
+  void startMessage(std::string_view type);
+  void writeSnapshot(Feed& feed);
+  bool writeTick(Feed& feed);
+  void appendEvents(Feed& feed);
+
+  const Match& match_;
+  const WorldParts& world_;
+  Tick keepTicks_;
+  StateEncoder state_;
+  Backlog backlog_;
+  /// The number of the first of this tick's events.
+  EventNumber firstEvent_ = 1;
+  Facts you_;
+  std::string message_;
+};
+
+}  // namespace gamekeeper

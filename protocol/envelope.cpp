@@ -1,0 +1,219 @@
+#include "protocol/envelope.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <array>
+
+#include "protocol/limits.hpp"
+#include "sim/content/document.hpp"
+#include "sim/core/facts_json.hpp"
+
+namespace gamekeeper {
+namespace {
+
+enum class Member : std::uint8_t { type, id, seq, move, throttle, brake, steer, turn };
+constexpr auto namesOf(Member /*tag*/) {
+  return words("type", "id", "seq", "move", "throttle", "brake", "steer", "turn");
+}
+
+/// A member's value, as far as an envelope can use it.
+struct Value {
+  enum class Kind : std::uint8_t { absent, number, text, list, other };
+
+  Kind kind = Kind::absent;
+  double number = 0;
+  std::string text;
+  /// A list's first two items, and how many it has. An item that is not a number counts as several.
+  std::array<double, 2> items{};
+  std::size_t itemCount = 0;
+
+  explicit operator bool() const { return kind != Kind::absent; }
+};
+
+using Values = std::array<Value, allNames<Member>.size()>;
+
+/// Picks the known members out of the parser's stream. It stops at anything but an object of bounded depth.
+class Collector {
+ public:
+  explicit Collector(Values& values) : values_(values) {}
+
+  // The names are the parser's.
+  bool null() { return take(Value::Kind::absent); }
+  bool boolean(bool /*value*/) { return take(Value::Kind::other); }
+  bool number_integer(std::int64_t value) { return take(Value::Kind::number, static_cast<double>(value)); }
+  bool number_unsigned(std::uint64_t value) { return take(Value::Kind::number, static_cast<double>(value)); }
+  bool number_float(double value, const std::string& /*text*/) { return take(Value::Kind::number, value); }
+  bool string(std::string& text) {
+    if (depth_ == 1 && current_) current_->text = text;
+    return take(Value::Kind::text);
+  }
+  static bool binary(nlohmann::json::binary_t& /*bytes*/) { return false; }
+  bool start_object(std::size_t /*size*/) {
+    return (depth_ == 0 || take(Value::Kind::other)) && ++depth_ <= deepestJson;
+  }
+  bool start_array(std::size_t /*size*/) { return take(Value::Kind::list) && ++depth_ <= deepestJson; }
+  bool end_object() { return --depth_ >= 0; }
+  bool end_array() { return --depth_ >= 0; }
+  bool key(std::string& name) {
+    if (depth_ != 1) return true;
+    const auto* found = std::ranges::find(allNames<Member>, name);
+    current_ = found == allNames<Member>.end() ? nullptr
+                                               : &values_[static_cast<std::size_t>(found - allNames<Member>.begin())];
+    return true;
+  }
+  static bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const std::exception& /*error*/) {
+    return false;
+  }
+
+ private:
+  bool take(Value::Kind kind, double number = 0) {
+    if (depth_ == 1 && current_) {
+      current_->kind = kind;
+      current_->number = number;
+      current_->itemCount = 0;
+    } else if (depth_ == 2 && current_) {
+      if (current_->itemCount < current_->items.size()) current_->items[current_->itemCount] = number;
+      current_->itemCount += kind == Value::Kind::number ? 1 : current_->items.size() + 1;
+    }
+    return depth_ > 0;
+  }
+
+  Values& values_;
+  Value* current_ = nullptr;
+  int depth_ = 0;
+};
+
+/// Gives the collected members their meaning, throwing BadField for one that has none.
+class Reader {
+ public:
+  explicit Reader(const Values& values) : values_(values) {}
+
+  std::string id() const {
+    const Value& id = at(Member::id);
+    std::string json;
+    if (id.kind == Value::Kind::text && id.text.size() <= longestRequestIdBytes) {
+      appendString(json, id.text);
+    } else if (isWhole(id)) {
+      appendInteger(json, static_cast<std::int64_t>(id.number));
+    } else if (id) {
+      refuse(Member::id, fmt::format("use a whole number, or text of at most {} bytes", longestRequestIdBytes));
+    }
+    return json;
+  }
+
+  RequestType type() const { return word<RequestType>(Member::type); }
+
+  std::optional<std::int64_t> seq() const {
+    const Value& seq = at(Member::seq);
+    if (!seq) return std::nullopt;
+    if (!isWhole(seq) || seq.number < 0) refuse(Member::seq, "use a whole number from 0 to 2^53 - 1");
+    return static_cast<std::int64_t>(seq.number);
+  }
+
+  Input input(Controls controls) const {
+    switch (controls) {
+      case Controls::move: allowOnly(Member::move, Member::move); return {.move = direction()};
+      case Controls::course: allowOnly(Member::move, Member::move); return {.course = course()};
+      case Controls::pedals:
+        allowOnly(Member::throttle, Member::steer);
+        return {
+            .throttle = axis(Member::throttle, 0), .brake = axis(Member::brake, 0), .steer = axis(Member::steer, -1)};
+      case Controls::turn:
+        allowOnly(Member::turn, Member::turn);
+        return {.turn = at(Member::turn) ? std::optional(word<Turn>(Member::turn)) : std::nullopt};
+    }
+    return {};
+  }
+
+ private:
+  const Value& at(Member member) const { return values_[static_cast<std::size_t>(member)]; }
+
+  static bool isWhole(const Value& value) {
+    return value.kind == Value::Kind::number && value.number == std::floor(value.number) &&
+           std::abs(value.number) < static_cast<double>(largestJsonInteger);
+  }
+
+  [[noreturn]] void refuse(Member member, std::string_view remedy) const {
+    const Value& value = at(member);
+    const std::array<std::string, 5> shown{"missing", fmt::format("{}", value.number), quote(value.text), "a list",
+                                           "of the wrong type"};
+    throw BadField(fmt::format("{} is {}; {}", nameOf(member), shown[static_cast<std::size_t>(value.kind)], remedy));
+  }
+
+  template <class Enum>
+  Enum word(Member member) const {
+    const std::string_view text = at(member).kind == Value::Kind::text ? std::string_view(at(member).text) : "";
+    const auto found = named<Enum>(text);
+    if (!found) refuse(member, suggestName(allNames<Enum>, text));
+    return *found;
+  }
+
+  /// Refuses the controls of another kind of game.
+  void allowOnly(Member first, Member last) const {
+    for (const Member member : {Member::move, Member::throttle, Member::brake, Member::steer, Member::turn}) {
+      if (!at(member) || (member >= first && member <= last)) continue;
+      refuse(member, fmt::format("this game takes {}", first == last ? nameOf(first) : "throttle, brake and steer"));
+    }
+  }
+
+  double axis(Member member, double least) const {
+    const Value& value = at(member);
+    if (value && (value.kind != Value::Kind::number || value.number < least || value.number > 1)) {
+      refuse(member, fmt::format("use a number from {} to 1", least));
+    }
+    return value.number;
+  }
+
+  std::optional<Direction> direction() const {
+    const Value& move = at(Member::move);
+    const bool isText = move.kind == Value::Kind::text;
+    if (!move || (isText && findName(words("none"), move.text))) return std::nullopt;
+    const auto direction = isText ? named<Direction>(move.text) : std::nullopt;
+    if (!direction) refuse(Member::move, "use up, down, left, right or none");
+    return direction;
+  }
+
+  Vec2 course() const {
+    const Value& move = at(Member::move);
+    if (!move) return {};
+    if (move.kind != Value::Kind::list || move.itemCount != 2) refuse(Member::move, "use two numbers: [x, y]");
+    const auto [x, y] = move.items;
+    // Scaled first, since the length of a huge vector overflows.
+    return capped(Vec2{x, y} / std::max({std::abs(x), std::abs(y), 1.0}), 1);
+  }
+
+  const Values& values_;
+};
+
+}  // namespace
+
+Envelope readEnvelope(std::string_view text, std::optional<Controls> controls) {
+  Envelope envelope;
+  Values values;
+  Collector collector(values);
+  const bool parsed = nlohmann::json::sax_parse(text, &collector);
+  const Reader reader(values);
+  std::string_view code = "bad_request";
+  try {
+    envelope.id = reader.id();
+    if (!parsed) {
+      // The slower reader says what is wrong. All that it takes and this one does not is a comment.
+      const auto document = Document::parse(text, "", "bad_json");
+      envelope.type =
+          failure("bad_json", "{}", document ? "the message has a comment; remove it" : document.error().message);
+      return envelope;
+    }
+    code = "unknown_type";
+    envelope.type = reader.type();
+    if (*envelope.type != RequestType::input || !controls) return envelope;
+    code = "bad_input";
+    envelope.seq = reader.seq();
+    envelope.input = reader.input(*controls);
+  } catch (const BadField& bad) {
+    envelope.type = std::unexpected(Error{code, bad.what()});
+  }
+  return envelope;
+}
+
+}  // namespace gamekeeper

@@ -1,0 +1,55 @@
+// Reads the fields of every request but `input`. Keys that it does not know are ignored, as a newer client's may be.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "protocol/backlog.hpp"
+#include "protocol/envelope.hpp"
+#include "protocol/subscriptions.hpp"
+#include "sim/modes/mode_action.hpp"
+#include "sim/rules/match.hpp"
+
+namespace gamekeeper {
+
+/// Which game or room a `join`, `create`, `watch` or `resume` is for.
+struct Destination {
+  /// Either may be empty, but not both.
+  std::string game;
+  /// In upper case.
+  std::string room;
+};
+
+/// A request for a place in a room.
+struct Entry {
+  RequestType type = RequestType::join;
+  Applicant applicant;
+  Subscriptions subscriptions;
+  /// For `create`.
+  Choices choices;
+  bool isPublic = false;
+  /// For `resume`.
+  std::string token;
+  std::optional<EventNumber> after;
+};
+
+/// A request from inside a room.
+struct Command {
+  /// For `action` and `mode`.
+  std::string name;
+  ModeAction modeAction{};
+  Topics topics;
+  Difficulty difficulty{};
+  std::optional<Team> team;
+};
+
+Result<Destination> readDestination(RequestType type, std::string_view text);
+Result<Entry> readEntry(RequestType type, std::string_view text, const Game& game);
+Result<Command> readCommand(RequestType type, std::string_view text, const Game& game);
+
+/// A token starts with its room's code and this, so that a resume is routed without a table.
+inline constexpr char tokenSeparator = '.';
+
+}  // namespace gamekeeper

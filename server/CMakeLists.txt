@@ -1,0 +1,24 @@
+# The server, as a library and as the program `gamekeeper`.
+
+find_package(Boost 1.81 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+
+gamekeeper_library(server . PUBLIC gamekeeper::protocol PRIVATE Boost::headers CLI11::CLI11 spdlog::spdlog Threads::Threads)
+target_compile_definitions(gamekeeper_server PRIVATE GAMEKEEPER_VERSION="${PROJECT_VERSION}")
+
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} games/*)
+list(JOIN embedded "|" embedded_argument)
+add_custom_command(
+  OUTPUT embedded.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DFILES=${embedded_argument} -DOUTPUT=embedded.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${embedded} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  VERBATIM)
+target_sources(gamekeeper_server PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+
+add_executable(gamekeeper main.cpp)
+target_link_libraries(gamekeeper PRIVATE gamekeeper::server)
+set_target_properties(gamekeeper PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

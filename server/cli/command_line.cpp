@@ -1,0 +1,113 @@
+#include "server/cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+
+#include "server/cli/serve.hpp"
+#include "server/cli/simulate.hpp"
+
+namespace gamekeeper {
+namespace {
+
+constexpr int failed = 1;
+constexpr int wrongUsage = 2;
+
+/// CLI11 alone would read 010 as octal and wrap -1 around.
+template <class Number>
+CLI::Option* addNumber(CLI::App& command, const std::string& flag, Number& number, Number least, Number most,
+                       const std::string& help) {
+  const auto read = [=, &number](const std::string& text) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc{} || end != text.data() + text.size() || number < least || number > most) {
+      throw CLI::ValidationError(
+          fmt::format("{} is {}; use a whole number from {} to {}", flag, quote(text), least, most));
+    }
+  };
+  return command.add_option_function<std::string>(flag, read, help)->type_name("N");
+}
+
+template <class Enum>
+CLI::Option* addChoice(CLI::App& command, const std::string& flag, Enum& choice, const std::string& help) {
+  const auto read = [=, &choice](const std::string& text) {
+    const auto found = named<Enum>(text);
+    if (!found)
+      throw CLI::ValidationError(fmt::format("{} is {}; {}", flag, quote(text), suggestName(allNames<Enum>, text)));
+    choice = *found;
+  };
+  return command.add_option_function<std::string>(flag, read, help)->type_name("WORD");
+}
+
+/// --log-level is also GAMEKEEPER_LOG_LEVEL.
+void readFlagsFromEnvironment(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    if (option == command.get_help_ptr() || option->get_lnames().empty()) continue;
+    std::string name = "GAMEKEEPER_" + option->get_lnames().front();
+    std::ranges::transform(name, name.begin(), [](char letter) { return letter == '-' ? '_' : std::toupper(letter); });
+    option->envname(name);
+  }
+}
+
+void addServe(CLI::App& app, Result<>& result) {
+  auto options = std::make_shared<ServeOptions>();
+  CLI::App& command = *app.add_subcommand("serve", "Host games over WebSocket");
+  command.add_option("PATH", options->paths, "Game files, or folders of them (default: the bundled games)");
+  command.add_option("--host", options->host, "The address to listen on (default: 127.0.0.1)");
+  addNumber<std::uint16_t>(command, "--port", options->port, 0, UINT16_MAX,
+                           "The port, or 0 for any that is free (default: 7350)");
+  addNumber(command, "--threads", options->threads, 1U, 1024U,
+            "Threads that run rooms (default: one for each usable core)");
+  addChoice(command, "--log-level", options->logLevel, "debug, info, warn or error (default: info)");
+  addChoice(command, "--log-format", options->logFormat, "text or json (default: text on a terminal, otherwise json)");
+  readFlagsFromEnvironment(command);
+  command.callback([&result, options] { result = serve(*options); });
+}
+
+void addSimulate(CLI::App& app, Result<>& result) {
+  auto options = std::make_shared<SimulateOptions>();
+  CLI::App& command = *app.add_subcommand("simulate", "Play a match of bots only, at full speed");
+  command.add_option("GAME", options->game, "A game file or folder, or a bundled game's name")->required();
+  addNumber<std::uint64_t>(command, "--seed", options->seed, 0, UINT64_MAX,
+                           "The same seed plays the same match (default: 1)");
+  command.add_flag("--json", options->json, "Print JSON");
+  command.callback([&result, options] { result = simulate(*options); });
+}
+
+std::string usageProblem(const CLI::App* app, const CLI::Error& error) {
+  std::string problem = error.what();
+  if (app->get_subcommands().empty() && !app->remaining().empty()) {
+    std::vector<std::string_view> names;
+    for (const CLI::App* command : app->get_subcommands({})) names.emplace_back(command->get_name());
+    const std::string given = app->remaining().front();
+    problem = fmt::format("{} is not a command; {}", quote(given), suggestName(names, given));
+  }
+  return fmt::format("gamekeeper: {}\nRun with --help for the commands and their flags.\n", problem);
+}
+
+}  // namespace
+
+int runCommandLine(int argc, const char* const* argv) {
+  Result<> result;
+  try {
+    CLI::App app("Gamekeeper: a multiplayer game server with the AI built in", "gamekeeper");
+    app.set_version_flag("--version", "gamekeeper " GAMEKEEPER_VERSION);
+    app.require_subcommand(1);
+    app.failure_message(usageProblem);
+    addServe(app, result);
+    addSimulate(app, result);
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app.exit(error) == 0 ? 0 : wrongUsage;
+    }
+  } catch (const std::exception& error) {
+    result = failure("failed", "{}", error.what());
+  }
+  if (result) return 0;
+  fmt::print(stderr, "gamekeeper: {}\n", result.error().message);
+  return failed;
+}
+
+}  // namespace gamekeeper

@@ -1,0 +1,26 @@
+// The `serve` command.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "server/log.hpp"
+#include "sim/core/result.hpp"
+
+namespace gamekeeper {
+
+struct ServeOptions {
+  std::vector<std::string> paths;
+  std::string host = "127.0.0.1";
+  std::uint16_t port = 7350;
+  /// 0 is one for each usable core.
+  unsigned threads = 0;
+  LogLevel logLevel = LogLevel::info;
+  LogFormat logFormat = LogFormat::automatic;
+};
+
+/// Returns after SIGTERM or SIGINT.
+Result<> serve(const ServeOptions& options);
+
+}  // namespace gamekeeper

@@ -1,0 +1,108 @@
+#include "server/net/connection.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "protocol/limits.hpp"
+
+namespace gamekeeper {
+namespace {
+
+// From RFC 6455, section 5.2.
+constexpr std::uint8_t textFrame = 0x1;
+constexpr std::uint8_t closeFrame = 0x8;
+constexpr std::uint8_t pingFrame = 0x9;
+constexpr std::uint8_t finalFragment = 0x80;
+constexpr std::uint8_t lengthInTwoBytes = 126;
+static_assert(largestMessageBytes <= UINT16_MAX);
+
+std::array<char, 2> bigEndian(std::size_t number) {
+  return {static_cast<char>(number >> 8), static_cast<char>(number)};
+}
+
+}  // namespace
+
+Connection::Connection(Socket socket, const Upgrade& upgrade, Time now)
+    : socket_(std::move(socket)),
+      reader_(socket_, upgrade, largestRequestBytes),
+      lastFlush_(now),
+      lastHeard_(now),
+      lastSent_(now),
+      lastPing_(now) {}
+
+std::optional<std::string_view> Connection::receive() {
+  if (!open()) return std::nullopt;
+  switch (reader_.read()) {
+    case FrameReader::Status::message:
+      if (--messageAllowance_ >= 0) return reader_.message();
+      close(CloseCode::policyViolation,
+            fmt::format("rate_limited: send at most {} messages a second", mostMessagesPerSecond));
+      break;
+    case FrameReader::Status::tooLarge:
+      close(CloseCode::tooLarge, fmt::format("too_large: a message may have at most {} bytes", largestRequestBytes));
+      break;
+    case FrameReader::Status::closed: state_ = State::closing; break;
+    case FrameReader::Status::waiting:
+      if (socket_.ended()) state_ = State::closing;
+      break;
+  }
+  return std::nullopt;
+}
+
+void Connection::writeFrame(std::uint8_t opcode, std::string_view payload) {
+  const auto [high, low] = bigEndian(payload.size());
+  const bool isShort = payload.size() < lengthInTwoBytes;
+  const std::array header{static_cast<char>(finalFragment | opcode), isShort ? low : char{lengthInTwoBytes}, high, low};
+  socket_.write({header.data(), isShort ? 2U : 4U});
+  socket_.write(payload);
+}
+
+void Connection::send(std::string_view message) {
+  if (open()) writeFrame(textFrame, message);
+}
+
+void Connection::close(CloseCode code, std::string_view reason) {
+  if (!open()) return;
+  const auto number = bigEndian(static_cast<std::size_t>(code));
+  writeFrame(closeFrame, std::string(number.data(), number.size()).append(reason));
+  state_ = State::closing;
+}
+
+void Connection::flush(Time now) {
+  if (socket_.flush() > 0) lastSent_ = now;
+  if (open()) keepAlive(now);
+  if (!open()) linger(now);
+}
+
+void Connection::keepAlive(Time now) {
+  const std::chrono::duration<double> elapsed = now - std::exchange(lastFlush_, now);
+  messageAllowance_ = std::min(messageAllowance_ + elapsed.count() * mostMessagesPerSecond, mostMessagesInBurst);
+  if (bytesHeard_ != reader_.bytesRead()) lastHeard_ = now;
+  bytesHeard_ = reader_.bytesRead();
+
+  if (unsent() > mostUnsentBytes || (unsent() > 0 && now - lastSent_ > giveUpAfter)) {
+    close(CloseCode::tooSlow, "too_slow: the client is not reading its messages");
+  } else if (now - lastHeard_ > giveUpAfter) {
+    close(CloseCode::timedOut, fmt::format("timed_out: nothing came for {} seconds", giveUpAfter.count()));
+  } else if (now - std::min(lastHeard_, lastSent_) >= pingAfter && now - lastPing_ >= pingAfter) {
+    writeFrame(pingFrame, {});
+    lastPing_ = now;
+  }
+}
+
+/// Closing a socket that has unread input resets it, and the peer may then lose the close frame. So it is drained.
+void Connection::linger(Time now) {
+  if (!lingerUntil_) lingerUntil_ = now + lingerFor;
+  socket_.flush();
+  if (state_ == State::closing && unsent() == 0) {
+    socket_.endOutput();
+    state_ = State::lingering;
+  }
+  std::array<char, 4096> ignored;
+  while (socket_.read(ignored) > 0) {
+  }
+  if (socket_.ended() || now >= *lingerUntil_) state_ = State::finished;
+}
+
+}  // namespace gamekeeper

@@ -1,0 +1,45 @@
+// A TCP socket that never blocks, read and written only when its owner chooses.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "server/net/descriptor.hpp"
+
+namespace gamekeeper {
+
+class Socket {
+ public:
+  /// `early` are bytes that were already read from it.
+  Socket(Descriptor descriptor, std::string early);
+
+  int descriptor() const { return descriptor_.get(); }
+  /// The peer has gone, or has said that it will send no more.
+  bool ended() const { return ended_; }
+
+  /// Allows reading up to `budget` bytes. Reading stops by itself at a short read, which saves the call that would
+  /// fail.
+  void allowReading(std::size_t budget) { readBudget_ = budget; }
+  /// Returns 0 when there is nothing to read for now.
+  std::size_t read(std::span<char> into);
+
+  /// Adds to the output, which `flush` sends.
+  void write(std::string_view bytes);
+  /// Returns how many bytes the kernel took.
+  std::size_t flush();
+  std::size_t unsent() const { return output_.size() - sent_; }
+  /// Tells the peer that nothing follows what was flushed.
+  void endOutput();
+
+ private:
+  Descriptor descriptor_;
+  bool ended_ = false;
+  std::size_t readBudget_ = 0;
+  std::string early_;
+  std::string output_;
+  std::size_t sent_ = 0;
+};
+
+}  // namespace gamekeeper
