@@ -67,30 +67,48 @@ class CheckedBuilder : public nlohmann::detail::json_sax_dom_parser<Json> {
   bool start_object(std::size_t size) { return enter() && json_sax_dom_parser::start_object(size); }
   bool start_array(std::size_t size) { return enter() && json_sax_dom_parser::start_array(size); }
   bool end_object() {
-    std::ranges::sort(keys_.back());
-    if (const auto twice = std::ranges::adjacent_find(keys_.back()); twice != keys_.back().end()) {
-      throw BadField(fmt::format("the key {} is given twice in one object; keep one", quote(*twice)));
+    std::vector<std::string> keys = std::move(open_.back().keys);
+    open_.pop_back();
+    std::ranges::sort(keys);
+    if (const auto twice = std::ranges::adjacent_find(keys); twice != keys.end()) {
+      throw BadField(fmt::format("the key {} is given twice; keep one", quote(memberPath(path(), *twice))));
     }
-    keys_.pop_back();
     return json_sax_dom_parser::end_object();
   }
   bool end_array() {
-    keys_.pop_back();
+    open_.pop_back();
     return json_sax_dom_parser::end_array();
   }
   bool key(std::string& name) {
-    keys_.back().push_back(name);
+    open_.back().keys.push_back(name);
     return json_sax_dom_parser::key(name);
   }
 
  private:
+  /// An object or a list that has not ended yet.
+  struct Open {
+    std::vector<std::string> keys;
+    /// How many objects and lists it holds so far.
+    std::size_t entered = 0;
+  };
+
   bool enter() {
-    if (keys_.size() == deepestJson) throw BadField(fmt::format("nesting is deeper than {} levels", deepestJson));
-    keys_.emplace_back();
+    if (open_.size() == deepestJson) throw BadField(fmt::format("nesting is deeper than {} levels", deepestJson));
+    if (!open_.empty()) ++open_.back().entered;
+    open_.emplace_back();
     return true;
   }
 
-  std::vector<std::vector<std::string>> keys_;
+  /// Of the object that has just ended. Plain values before it in a list are not counted.
+  std::string path() const {
+    std::string path;
+    for (const auto& [keys, entered] : open_) {
+      path = keys.empty() ? fmt::format("{}[{}]", path, entered - 1) : memberPath(path, keys.back());
+    }
+    return path;
+  }
+
+  std::vector<Open> open_;
 };
 
 /// The library's message without its exception id, and without the bytes that it echoes, which may not be text.

@@ -45,6 +45,12 @@ class Archive {
   /// The length of a list, which cannot exceed the bytes that are left.
   std::size_t count(std::size_t size);
 
+  template <class T, class Wide>
+  T narrowed(Wide number) {
+    require(static_cast<Wide>(static_cast<T>(number)) == number);
+    return damaged_ ? T{} : static_cast<T>(number);
+  }
+
   template <class T>
   void field(T& value) {
     if constexpr (std::is_enum_v<T>) {
@@ -55,13 +61,13 @@ class Archive {
     } else if constexpr (std::is_unsigned_v<T>) {
       std::uint64_t number = value;
       whole(number);
-      if (restoring()) value = static_cast<T>(number);
+      if (restoring()) value = narrowed<T>(number);
     } else if constexpr (std::is_integral_v<T>) {
       static_assert(!std::is_same_v<T, char>, "char is signed on some platforms only; use std::uint8_t");
       // The sign goes in the lowest bit, so that small negative numbers stay short.
       std::uint64_t number = (static_cast<std::uint64_t>(value) << 1) ^ (value < 0 ? ~std::uint64_t{0} : 0);
       whole(number);
-      if (restoring()) value = static_cast<T>((number >> 1) ^ (0 - (number & 1)));
+      if (restoring()) value = narrowed<T>(static_cast<std::int64_t>((number >> 1) ^ (0 - (number & 1))));
     } else {
       value.describe(*this);
     }

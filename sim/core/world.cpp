@@ -1,10 +1,21 @@
 #include "sim/core/world.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "sim/core/archive.hpp"
 
 namespace gamekeeper {
+namespace {
+
+bool isFinite(const Entity& entity) {
+  const Effects& effects = entity.effects;
+  return std::isfinite(lengthSquared(entity.position) + lengthSquared(entity.previous) + entity.z + entity.heading +
+                       entity.speed + entity.radius + entity.score + effects.score + effects.speed + effects.sight +
+                       effects.grip);
+}
+
+}  // namespace
 
 void Entity::describe(Archive& archive) {
   archive(id, position, previous, z, heading, speed, radius, score, effects, player, team, difficulty, bot, inPlay,
@@ -12,10 +23,16 @@ void Entity::describe(Archive& archive) {
 }
 
 Entity& World::spawn(std::string_view kind, Vec2 position) {
-  while (firstFree_ < slots_.size() && slots_[firstFree_].id) ++firstFree_;
-  if (firstFree_ == slots_.size()) slots_.emplace_back();
-  Entity& entity = slots_[firstFree_];
-  entity.id = {.generation = ++spawned_, .slot = firstFree_};
+  auto slot = static_cast<std::uint32_t>(slots_.size());
+  if (free_.empty()) {
+    slots_.emplace_back();
+  } else {
+    slot = free_.front();
+    std::ranges::pop_heap(free_, std::greater{});
+    free_.pop_back();
+  }
+  Entity& entity = slots_[slot];
+  entity.id = {.generation = ++spawned_, .slot = slot};
   entity.kind = kind;
   entity.placeAt(position);
   return entity;
@@ -24,12 +41,13 @@ Entity& World::spawn(std::string_view kind, Vec2 position) {
 void World::despawn(EntityId id) {
   if (!alive(id)) return;
   slots_[id.slot] = {};
-  firstFree_ = std::min(firstFree_, id.slot);
+  free_.push_back(id.slot);
+  std::ranges::push_heap(free_, std::greater{});
 }
 
 void World::clear() {
   slots_.clear();
-  firstFree_ = 0;
+  free_.clear();
 }
 
 EntityId World::named(std::string_view name) const {
@@ -40,9 +58,14 @@ EntityId World::named(std::string_view name) const {
 void World::describe(Archive& archive) {
   archive(slots_, spawned_);
   if (!archive.restoring()) return;
-  firstFree_ = 0;
-  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
-    archive.require(!slots_[slot].id || slots_[slot].id.slot == slot);
+  free_.clear();
+  for (std::uint32_t slot = 0; slot < slots_.size(); ++slot) {
+    Entity& entity = slots_[slot];
+    archive.require(!entity.id || (entity.id.slot == slot && entity.id.generation <= spawned_ && isFinite(entity)));
+    if (entity.id) continue;
+    entity = {};
+    // A list in rising order is a heap already.
+    free_.push_back(slot);
   }
 }
 

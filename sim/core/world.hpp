@@ -91,8 +91,8 @@ class World {
  private:
   std::vector<Entity> slots_;
   std::uint32_t spawned_ = 0;
-  /// No slot below this is free.
-  std::uint32_t firstFree_ = 0;
+  /// A heap of the free slots, lowest first.
+  std::vector<std::uint32_t> free_;
 };
 
 }  // namespace gamekeeper
