@@ -9,6 +9,8 @@ target_compile_options(gamekeeper_core PUBLIC -ffp-contract=off PRIVATE -fno-mat
 
 gamekeeper_library(grid grid PUBLIC gamekeeper::core)
 
+gamekeeper_library(modes modes PUBLIC gamekeeper::core)
+
 gamekeeper_library(content content PUBLIC gamekeeper::core gamekeeper::grid nlohmann_json::nlohmann_json)
 
-gamekeeper_library(rules rules PUBLIC gamekeeper::content)
+gamekeeper_library(rules rules PUBLIC gamekeeper::modes gamekeeper::content)

@@ -2,16 +2,18 @@
 
 #include <algorithm>
 
+#include "sim/rules/topics.hpp"
+
 namespace gamekeeper {
 
-std::vector<std::string_view> Game::modeIds() const { return {}; }
+std::vector<std::string_view> Game::modeIds() const { return modes.set.ids(); }
 
 std::vector<std::string_view> Game::topics() const {
-  std::vector<std::string_view> topics{"round.lobby",   "round.countdown", "round.started",  "round.finished",
-                                       "player.joined", "player.left",     "player.dropped", "player.resumed",
-                                       "mode.started",  "mode.paused",     "mode.resumed",   "mode.completed",
-                                       "mode.failed",   "mode.cancelled",  "mode.ready",     "pickup.taken"};
-  topics.insert(topics.end(), outline().topics.begin(), outline().topics.end());
+  std::vector<std::string_view> topics;
+  for (const Names family :
+       {Names(phaseTopics), Names(seatTopics), Names(modeTopics), Names(&pickupTopic, 1), Names(outline().topics)}) {
+    topics.insert(topics.end(), family.begin(), family.end());
+  }
   return topics;
 }
 

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "sim/content/document.hpp"
+#include "sim/rules/mode_plan.hpp"
+#include "sim/rules/pickup_plan.hpp"
 #include "sim/rules/rules.hpp"
 
 namespace gamekeeper {
@@ -38,6 +40,8 @@ struct Game {
   OptionId lobbySecondsOption{};
 
   std::unique_ptr<const RuleSet> ruleSet;
+  ModePlan modes;
+  PickupPlan pickups;
 
   const Outline& outline() const { return ruleSet->outline(); }
   /// In the game file's order.

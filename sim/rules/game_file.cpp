@@ -72,6 +72,10 @@ Result<std::shared_ptr<const Game>> loadGame(const std::string& path, const File
     game->ruleSet = entry.load(file);
     const auto seats = static_cast<double>(game->outline().seats);
     game->seatsOption = file.offer({.name = "seats", .range = {1, seats}, .usual = seats, .whole = true});
+    game->modes = readModes(file["modes"], *game);
+    game->pickups = readPickups(file["pickups"], *game);
+    // Editors use this key to find a JSON Schema.
+    file["$schema"].text(4096, "");
 
     document->refuseUnknownKeys();
     return game;

@@ -1,16 +1,26 @@
 #include "sim/rules/match.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "sim/rules/show.hpp"
 
 namespace gamekeeper {
+namespace {
+
+std::unexpected<Error> unknownTeam(Team team, std::size_t teams) {
+  return failure("unknown_team", "the game has {} teams, and no team {}", teams, team);
+}
+
+}  // namespace
 
 Match::Match(std::shared_ptr<const Game> game, std::uint64_t seed, Choices choices)
     : game_(std::move(game)),
       stage_{.tickRate = game_->tickRate, .choices = std::move(choices), .random = Random(seed)},
-      rules_(game_->ruleSet->makeRules(stage_)) {
+      rules_(game_->ruleSet->makeRules(stage_)),
+      modes_(game_->modes, stage_),
+      pickups_(game_->pickups, stage_, modes_) {
   openLobby();
   rules_->look();
 }
@@ -19,18 +29,24 @@ Match::~Match() = default;
 
 void Match::step() {
   ++stage_.tick;
-  if (stage_.phase == Phase::playing) play();
+  play();
   advancePhase();
+  modes_.trigger();
   rules_->look();
   std::swap(events_, stage_.events);
   stage_.events.clear();
 }
 
 void Match::play() {
-  for (Entity& entity : stage_.world.slots()) entity.previous = entity.position;
-  rules_->move();
-  rules_->measure();
-  rules_->decide();
+  if (stage_.phase == Phase::playing) {
+    for (Entity& entity : stage_.world.slots()) entity.previous = entity.position;
+    rules_->move();
+    rules_->measure();
+    rules_->decide();
+    pickups_.collect();
+  }
+  // In every phase, since the host may start a mode in the lobby.
+  modes_.advance();
 }
 
 void Match::advancePhase() {
@@ -39,25 +55,30 @@ void Match::advancePhase() {
   };
   // At most one change a tick, so that clients see every phase.
   if (over(Phase::lobby)) {
-    enterPhase(Phase::countdown, game_->countdownSeconds, "round.countdown");
+    enterPhase(Phase::countdown, game_->countdownSeconds);
   } else if (over(Phase::countdown)) {
-    enterPhase(Phase::playing, std::nullopt, "round.started");
+    enterPhase(Phase::playing, std::nullopt);
     rules_->beginPlay();
   } else if (over(Phase::playing)) {
-    rules_->endPlay();
-    for (Entity& entity : stage_.world.slots()) entity.speed = 0;
-    enterPhase(Phase::finished, game_->resultsSeconds, "round.finished");
+    endPlay();
   } else if (over(Phase::finished)) {
     ++stage_.round;
     openLobby();
   }
 }
 
-void Match::enterPhase(Phase phase, std::optional<double> seconds, std::string_view topic) {
+void Match::endPlay() {
+  rules_->endPlay();
+  modes_.cancelAll();
+  for (Entity& entity : stage_.world.slots()) entity.speed = 0;
+  enterPhase(Phase::finished, game_->resultsSeconds);
+}
+
+void Match::enterPhase(Phase phase, std::optional<double> seconds) {
   stage_.phase = phase;
   stage_.phaseBegan = stage_.tick;
   stage_.phaseEndsAt = seconds ? std::optional(stage_.tick + stage_.ticksIn(*seconds)) : std::nullopt;
-  Facts& facts = stage_.events.emit(topic).facts;
+  Facts& facts = stage_.events.emit(topicOf(phase)).facts;
   facts.integer("round", stage_.round);
   if (phase == Phase::finished) {
     rules_->showRoom(facts);
@@ -67,9 +88,11 @@ void Match::enterPhase(Phase phase, std::optional<double> seconds, std::string_v
 
 void Match::openLobby() {
   const double wait = std::cmp_less(players_.size(), seats()) ? stage_.choices[game_->lobbySecondsOption] : 0;
-  enterPhase(Phase::lobby, players_.empty() ? std::nullopt : std::optional(wait), "round.lobby");
+  enterPhase(Phase::lobby, players_.empty() ? std::nullopt : std::optional(wait));
   stage_.world.clear();
+  modes_.reset();
   rules_->setUpRound();
+  pickups_.setUpRound();
   for (Player& each : players_) giveEntity(each);
 }
 
@@ -81,13 +104,11 @@ Result<> Match::start() {
   return {};
 }
 
-Result<> Match::commandMode(ModeAction /*action*/, std::string_view mode) {
-  return failure("unknown_mode", "{} is not a mode; {}", quote(mode), suggestName(game_->modeIds(), mode));
-}
+Result<> Match::commandMode(ModeAction action, std::string_view mode) { return modes_.command(action, mode); }
 
 Result<> Match::setDifficulty(Difficulty difficulty, std::optional<Team> team) {
   const std::size_t teams = game_->outline().teams.size();
-  if (team && *team >= teams) return failure("unknown_team", "the game has {} teams, and no team {}", teams, *team);
+  if (team && *team >= teams) return unknownTeam(*team, teams);
   Choices& choices = stage_.choices;
   if (team) {
     choices.teamDifficulty.resize(teams);
@@ -114,6 +135,7 @@ void Match::startWithBots() {
 
 Result<std::optional<Team>> Match::chooseTeam(std::optional<Team> wanted) const {
   const auto& teams = game_->outline().teams;
+  if (wanted && *wanted >= teams.size()) return unknownTeam(*wanted, teams.size());
   if (teams.empty()) return std::nullopt;
   const auto freeSeats = [&](Team team) {
     return teams[team].seats - std::ranges::count(players_, std::optional(team), &Player::team);
@@ -139,12 +161,13 @@ Result<PlayerId> Match::join(Applicant applicant) {
   if (applicant.name.empty()) applicant.name = fmt::format("Player {}", joins_);
   Player& joined = players_.emplace_back(Player{id, std::move(applicant.name), *team, std::move(applicant.data)});
   if (stage_.phase < Phase::playing || (stage_.phase == Phase::playing && game_->lateJoin)) giveEntity(joined);
-  announce("player.joined", joined);
+  modes_.applyEffects();
+  announce(SeatChange::joined, joined);
   if (host_ == PlayerId::none) host_ = id;
 
   if (stage_.phase == Phase::lobby) {
-    if (!stage_.phaseEndsAt)
-      stage_.phaseEndsAt = stage_.tick + stage_.ticksIn(stage_.choices[game_->lobbySecondsOption]);
+    const Tick wait = stage_.ticksIn(stage_.choices[game_->lobbySecondsOption]);
+    if (!stage_.phaseEndsAt) stage_.phaseEndsAt = stage_.tick + wait;
     if (std::cmp_equal(players_.size(), seats())) stage_.phaseEndsAt = stage_.tick;
   }
   return id;
@@ -160,10 +183,11 @@ void Match::giveEntity(Player& player) {
 
 void Match::leave(PlayerId id) {
   const Player& leaver = player(id);
-  announce("player.left", leaver);
+  announce(SeatChange::left, leaver);
   if (stage_.world.alive(leaver.entity)) rules_->exit(leaver.entity);
   stage_.world.despawn(leaver.entity);
   std::erase_if(players_, [&](const Player& each) { return each.id == id; });
+  if (players_.empty() && stage_.phase == Phase::lobby) stage_.phaseEndsAt.reset();
   if (host_ != id) return;
   const auto connected = std::ranges::find_if(players_, &Player::connected);
   const auto next = connected != players_.end() ? connected : players_.begin();
@@ -176,11 +200,11 @@ void Match::setConnected(PlayerId id, bool connected) {
   seated.connected = connected;
   if (Entity* entity = stage_.world.find(seated.entity)) entity->bot = !connected;
   steer(id, {});
-  announce(connected ? "player.resumed" : "player.dropped", seated);
+  announce(connected ? SeatChange::resumed : SeatChange::dropped, seated);
 }
 
-void Match::announce(std::string_view topic, const Player& player) {
-  Facts& facts = stage_.events.announce(topic, player.entity).facts;
+void Match::announce(SeatChange change, const Player& player) {
+  Facts& facts = stage_.events.announce(topicOf(change), player.entity).facts;
   facts.id("player", player.id);
   facts.text("name", player.name);
 }
@@ -188,6 +212,7 @@ void Match::announce(std::string_view topic, const Player& player) {
 void Match::steer(PlayerId id, const Input& input) {
   Player& seated = player(id);
   seated.input = input;
+  seated.input.turn.reset();
   if (stage_.world.alive(seated.entity)) rules_->steer(seated.entity, input);
 }
 
@@ -221,11 +246,32 @@ bool Match::sees(View view, const Event& event) const {
   return subject != nullptr && rules_->sees(view, *subject);
 }
 
+/// Whether the restored stage and players are safe to use as indexes and as times.
+bool Match::isSound() const {
+  const std::size_t teams = game_->outline().teams.size();
+  const auto isTeam = [&](std::optional<Team> team) { return !team || *team < teams; };
+  const auto isTick = [](Tick tick) { return tick >= 0 && tick <= largestJsonInteger; };
+  const auto isChoice = [](double chosen, const Option& option) {
+    return chosen == option.usual || (chosen >= option.range.least && chosen <= option.range.most);
+  };
+  const auto isSeated = [&](const Player& each) {
+    const Entity* entity = stage_.world.find(each.entity);
+    return isTeam(each.team) && static_cast<std::uint32_t>(each.id) <= joins_ && (!entity || entity->player == each.id);
+  };
+  return isTick(stage_.tick) && isTick(stage_.phaseBegan) && isTick(stage_.phaseEndsAt.value_or(0)) &&
+         std::ranges::equal(stage_.choices.options, game_->options, isChoice) &&
+         stage_.choices.teamDifficulty.size() <= teams &&
+         std::ranges::all_of(stage_.world.slots(), isTeam, &Entity::team) && std::ranges::all_of(players_, isSeated) &&
+         std::ranges::adjacent_find(players_, std::greater_equal{}, &Player::id) == players_.end() &&
+         (host_ == PlayerId::none ? players_.empty() : findPlayer(host_) != nullptr);
+}
+
 void Match::describe(Archive& archive) {
   archive(stage_, players_, joins_, host_);
-  archive.require(stage_.choices.options.size() == game_->options.size());
+  if (archive.restoring()) archive.require(isSound());
   if (archive.damaged()) return;
-  rules_->describe(archive);
+  archive(modes_, pickups_);
+  if (!archive.damaged()) rules_->describe(archive);
   if (!archive.restoring() || archive.damaged()) return;
   stage_.events.clear();
   events_.clear();

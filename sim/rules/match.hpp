@@ -12,6 +12,9 @@
 #include "sim/core/archive.hpp"
 #include "sim/modes/mode_action.hpp"
 #include "sim/rules/game.hpp"
+#include "sim/rules/pickups.hpp"
+#include "sim/rules/room_modes.hpp"
+#include "sim/rules/topics.hpp"
 
 namespace gamekeeper {
 
@@ -32,7 +35,7 @@ struct Player {
   /// None while they wait for the next round.
   EntityId entity;
   bool connected = true;
-  /// Their newest input, which carries over into the next round.
+  /// Their newest input, which carries over into the next round. A `turn` is for one junction, and does not.
   Input input;
 
   void describe(Archive& archive) { archive(id, name, team, data, entity, connected, input); }
@@ -57,7 +60,7 @@ class Match {
   Result<> act(PlayerId id, std::string_view action);
   /// Skips the rest of the lobby.
   Result<> start();
-  /// The host's command to one of the room's modes.
+  /// The host's command to a mode. It works in every phase but `finished`.
   Result<> commandMode(ModeAction action, std::string_view mode);
   /// Sets the level of all bots, or of one team's, for this round and the later ones. A mode's effect still wins.
   Result<> setDifficulty(Difficulty difficulty, std::optional<Team> team);
@@ -71,6 +74,7 @@ class Match {
   const Game& game() const { return *game_; }
   const Stage& stage() const { return stage_; }
   const Rules& rules() const { return *rules_; }
+  const RoomModes& modes() const { return modes_; }
   /// In the order that they joined.
   std::span<const Player> players() const { return players_; }
   const Player* findPlayer(PlayerId id) const;
@@ -89,16 +93,20 @@ class Match {
   Player& player(PlayerId id);
   Result<std::optional<Team>> chooseTeam(std::optional<Team> wanted) const;
   void giveEntity(Player& player);
-  void announce(std::string_view topic, const Player& player);
+  void announce(SeatChange change, const Player& player);
 
   void openLobby();
-  void enterPhase(Phase phase, std::optional<double> seconds, std::string_view topic);
+  void enterPhase(Phase phase, std::optional<double> seconds);
   void play();
   void advancePhase();
+  void endPlay();
+  bool isSound() const;
 
   std::shared_ptr<const Game> game_;
   Stage stage_;
   std::unique_ptr<Rules> rules_;
+  RoomModes modes_;
+  Pickups pickups_;
   std::vector<Player> players_;
   std::uint32_t joins_ = 0;
   PlayerId host_ = PlayerId::none;

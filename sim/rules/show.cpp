@@ -57,6 +57,7 @@ void showRoom(const Match& match, Facts& facts) {
   facts.id("host", match.host());
   match.rules().showRoom(facts);
   showPlayers(match, facts);
+  match.modes().showRoom(facts);
   showRows(match, "standings", mostStandingRows, facts,
            [&](EntityId entity) { match.rules().showStanding(entity, facts); });
   if (stage.phase == Phase::finished) showResults(match, "results", mostResultRows, facts);
@@ -74,6 +75,7 @@ void showEntity(const Match& match, const Entity& entity, Facts& facts) {
   if (entity.bot) facts.flag("bot", true);
   showTeam(match, entity.team, facts);
   if (entity.score != 0) facts.hundredths("score", entity.score);
+  match.modes().showEntity(entity.id, facts);
   match.rules().showEntity(entity, facts);
 }
 

@@ -33,6 +33,9 @@ struct Choices {
   void describe(auto& archive) { archive(difficulty, options, difficultyChosen, teamDifficulty); }
 };
 
+/// Rounded up, so that a wait is never cut short.
+inline Tick ticksIn(double seconds, int tickRate) { return static_cast<Tick>(std::ceil(seconds * tickRate - 1e-6)); }
+
 struct Stage {
   /// From the game, so not saved.
   int tickRate = 20;
@@ -52,8 +55,7 @@ struct Stage {
   Events events;
 
   double secondsPerTick() const { return 1.0 / tickRate; }
-  /// Rounded up, so that a wait is never cut short.
-  Tick ticksIn(double seconds) const { return static_cast<Tick>(std::ceil(seconds * tickRate - 1e-6)); }
+  Tick ticksIn(double seconds) const { return gamekeeper::ticksIn(seconds, tickRate); }
   double secondsInPhase() const { return static_cast<double>(tick - phaseBegan) / tickRate; }
 
   /// Ends the round on this tick.

@@ -20,9 +20,10 @@ class Stroll final : public Rules {
     for (int bot = 0; bot < settings_.outline.bots; ++bot) stage_.world[enter(std::nullopt)].bot = true;
   }
 
-  EntityId enter(std::optional<Team> /*team*/) override {
+  EntityId enter(std::optional<Team> team) override {
     Entity& entity = stage_.world.spawn("walker", {});
     entity.inPlay = true;
+    entity.team = team;
     return walkers_.add({entity.id}).entity;
   }
 
@@ -100,6 +101,10 @@ class StrollRuleSet final : public RuleSet {
                          .bots = file["bots"].count(0, mostBots, 0),
                          .actions = {"wave"},
                          .topics = {"stroll.waved"}};
+    if (file["teams"].flag(false)) {
+      const int half = settings_.outline.seats / 2;
+      settings_.outline.teams = {{"red", settings_.outline.seats - half}, {"blue", half}};
+    }
     constexpr Range round = above(0, mostSeconds, "seconds");
     settings_.roundSeconds = file.offer({"roundSeconds", round, file["roundSeconds"].number(round, 600)});
     settings_.sight = file["sight"].number({0, 1000}, 0);

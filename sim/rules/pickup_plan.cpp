@@ -1,0 +1,44 @@
+#include "sim/rules/pickup_plan.hpp"
+
+#include "sim/rules/game_file.hpp"
+
+namespace gamekeeper {
+namespace {
+
+/// `at` is one place, such as `[3, 4]`, or a list of them, such as `[[3, 4], [5, 4]]`.
+std::vector<Field> placesIn(const Field& at) {
+  if (!at.isList()) return {at};
+  std::vector<Field> items = at.items(mostPickups);
+  return items.empty() || items.front().isNumber() ? std::vector{at} : items;
+}
+
+/// All but its place.
+PlannedPickup readPickup(const Field& field, const Game& game) {
+  PlannedPickup pickup{.kind = field["kind"].name("pickup"),
+                       .disc = {.radius = field["radius"].number(above(0, 1000), game.outline().pickupRadius)}};
+  if (const Field mode = field["mode"]) pickup.mode = readModeId(mode, game.modes.set);
+  pickup.points = field["points"].number({-1e6, 1e6}, pickup.mode ? 0 : 1);
+  if (const Field respawn = field["respawn"]) pickup.respawn = respawn.number(above(0, mostSeconds, "seconds"));
+  if (const Field team = field["team"]) pickup.team = game.readTeam(team);
+  return pickup;
+}
+
+}  // namespace
+
+PickupPlan readPickups(const Field& field, const Game& game) {
+  PickupPlan plan;
+  std::vector<Disc> discs;
+  for (const Field& item : field.items(mostPickups)) {
+    PlannedPickup pickup = readPickup(item, game);
+    for (const Field& place : placesIn(item["at"])) {
+      if (discs.size() == mostPickups) place.fail(fmt::format("a game may have at most {} pickups", mostPickups));
+      pickup.disc.centre = game.ruleSet->readPlace(place);
+      plan.pickups.push_back(pickup);
+      discs.push_back(pickup.disc);
+    }
+  }
+  plan.tree = DiscTree(discs);
+  return plan;
+}
+
+}  // namespace gamekeeper

@@ -1,0 +1,259 @@
+#include "sim/rules/room_modes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "sim/rules/topics.hpp"
+
+namespace gamekeeper {
+namespace {
+
+/// The status, and its timer as ticks.
+void showReading(const ModeReading& reading, const Stage& stage, Facts& facts) {
+  // The plan's times are whole ticks, so the nearest is exact.
+  const auto ticks = [&](double seconds) { return static_cast<Tick>(std::round(seconds * stage.tickRate)); };
+  facts.text("status", nameOf(reading.status));
+  if (reading.remaining && reading.status == ModeStatus::running) {
+    facts.integer("endsAt", stage.tick + ticks(*reading.remaining));
+  }
+  if (reading.remaining && reading.status == ModeStatus::paused) facts.integer("remaining", ticks(*reading.remaining));
+  if (reading.cooldownRemaining > 0) facts.integer("readyAt", stage.tick + ticks(reading.cooldownRemaining));
+}
+
+void stack(const PlannedEffect& planned, Entity& entity) {
+  if (planned.team && planned.team != entity.team) return;
+  Effects& effects = entity.effects;
+  effects.score *= planned.effects.score;
+  effects.speed *= planned.effects.speed;
+  effects.sight *= planned.effects.sight;
+  effects.grip *= planned.effects.grip;
+  if (planned.effects.difficulty) effects.difficulty = planned.effects.difficulty;
+}
+
+void limit(Effects& effects) {
+  const auto within = [](double factor, Range range) { return std::clamp(factor, range.least, range.most); };
+  effects.score = within(effects.score, scoreFactors);
+  effects.speed = within(effects.speed, speedFactors);
+  effects.sight = within(effects.sight, sightFactors);
+  effects.grip = within(effects.grip, gripFactors);
+}
+
+bool callsFor(const Event& event, const PlannedMode& mode) {
+  return std::ranges::any_of(mode.on, [&](const EventTrigger& trigger) {
+    return topicMatches(trigger.topic, event.topic) && (trigger.mode.empty() || trigger.mode == event.mode);
+  });
+}
+
+}  // namespace
+
+/// Turns one holder's changes into the room's events.
+class RoomModes::Reporter final : public ModeOwner {
+ public:
+  Reporter(RoomModes& modes, EntityId holder) : modes_(modes), holder_(holder) {}
+
+  void onChange(const ModeNotice& notice) override {
+    modes_.affecting_ = true;
+    Event& event = modes_.stage_.events.emit(topicOf(notice.change), holder_);
+    event.mode = modes_.plan_.set[notice.mode].id;
+    if (notice.change == ModeChange::cancelled) event.facts.flag("preempted", notice.preempted);
+    const auto mode = event.facts.object("mode");
+    event.facts.text("id", event.mode);
+    showReading(notice.reading, modes_.stage_, event.facts);
+    event.facts.thousandths("elapsed", notice.reading.elapsed);
+  }
+
+ private:
+  RoomModes& modes_;
+  EntityId holder_;
+};
+
+RoomModes::RoomModes(const ModePlan& plan, Stage& stage) : plan_(plan), stage_(stage) { reset(); }
+
+void RoomModes::reset() {
+  room_.machine = ModeMachine(plan_.set);
+  buffed_.clear();
+}
+
+RoomModes::Holder& RoomModes::holderOf(EntityId entity) {
+  Holder* known = buffed_.find(entity);
+  return known ? *known : buffed_.add({entity, ModeMachine(plan_.set)});
+}
+
+Result<> RoomModes::perform(Holder& holder, ModeAction action, std::size_t mode) {
+  Reporter reporter(*this, holder.entity);
+  return holder.machine.command(reporter, action, mode);
+}
+
+Result<> RoomModes::command(ModeAction action, std::string_view id) {
+  const auto mode = plan_.set.find(id);
+  if (!mode) return std::unexpected(mode.error());
+  const PlannedMode& planned = plan_.modes[*mode];
+  if (!planned.host) {
+    return failure("forbidden", R"(the host may not command {}; the game file can allow it with "host": true)",
+                   quote(id));
+  }
+  if (stage_.phase == Phase::finished) {
+    return failure("wrong_phase", "the round is finished, and its modes with it; wait for the next lobby");
+  }
+  Result<> result =
+      planned.scope == ModeScope::room ? perform(room_, action, *mode) : commandEveryEntity(action, *mode);
+  applyEffects();
+  return result;
+}
+
+Result<> RoomModes::commandEveryEntity(ModeAction action, std::size_t mode) {
+  Result<> result = failure("not_in_play", "{} is a buff, and nobody is in play", quote(plan_.set[mode].id));
+  for (const Entity& entity : stage_.world.slots()) {
+    const bool concerned = entity.inPlay || (action != ModeAction::start && buffed_.find(entity.id));
+    if (!concerned) continue;
+    Result<> own = perform(holderOf(entity.id), action, mode);
+    if (!result) result = std::move(own);
+  }
+  return result;
+}
+
+void RoomModes::advance() {
+  const auto tick = [&](Holder& holder) {
+    if (holder.machine.atRest()) return;
+    Reporter reporter(*this, holder.entity);
+    // The step is sound and a Reporter gives no commands, so it cannot fail.
+    std::ignore = holder.machine.tick(reporter, stage_.secondsPerTick());
+  };
+  tick(room_);
+  const auto gone = [&](const Holder& holder) { return !stage_.world.alive(holder.entity); };
+  for (Holder& holder : buffed_) {
+    if (gone(holder)) cancel(holder);
+    tick(holder);
+  }
+  buffed_.removeIf(gone);
+}
+
+void RoomModes::cancel(Holder& holder) {
+  for (std::size_t mode = 0; mode < plan_.set.size(); ++mode) {
+    if (holder.machine.isActive(mode)) std::ignore = perform(holder, ModeAction::cancel, mode);
+  }
+}
+
+void RoomModes::cancelAll() {
+  cancel(room_);
+  for (Holder& holder : buffed_) cancel(holder);
+}
+
+void RoomModes::trigger() {
+  if (stage_.phase != Phase::finished) {
+    for (const Request& request : requests_) start(request.mode, request.entity);
+    for (std::size_t mode = 0; mode < plan_.modes.size(); ++mode) {
+      if (isDue(plan_.modes[mode])) start(mode, {});
+    }
+    startByEvents();
+  }
+  requests_.clear();
+  applyEffects();
+}
+
+bool RoomModes::isDue(const PlannedMode& mode) const {
+  if (!mode.at || stage_.phase != Phase::playing) return false;
+  // Each start is reckoned from the beginning of play, so rounding to ticks does not add up.
+  const auto startsBy = [&](Tick ticks) {
+    const double sinceFirst = (static_cast<double>(ticks) + 1e-6) / stage_.tickRate - *mode.at;
+    if (sinceFirst < 0) return 0.0;
+    return mode.every ? 1 + std::floor(sinceFirst / *mode.every) : 1;
+  };
+  const Tick played = stage_.tick - stage_.phaseBegan;
+  return startsBy(played) > startsBy(played - 1);
+}
+
+void RoomModes::startByEvents() {
+  // Each start adds events, which may move the earlier ones.
+  for (std::size_t index = 0; index < stage_.events.all().size(); ++index) {
+    for (std::size_t mode = 0; mode < plan_.modes.size(); ++mode) {
+      const Event& event = stage_.events.all()[index];
+      if (callsFor(event, plan_.modes[mode])) start(mode, event.subject);
+    }
+  }
+}
+
+/// A buff goes to the subject, or with none to everybody in play.
+void RoomModes::start(std::size_t mode, EntityId subject) {
+  const auto buff = [&](const Entity& entity) {
+    if (entity.inPlay) startOnce(holderOf(entity.id), mode);
+  };
+  if (plan_.modes[mode].scope == ModeScope::room) {
+    startOnce(room_, mode);
+  } else if (!subject) {
+    std::ranges::for_each(stage_.world.slots(), buff);
+  } else if (const Entity* entity = stage_.world.find(subject)) {
+    buff(*entity);
+  }
+}
+
+void RoomModes::startOnce(Holder& holder, std::size_t mode) {
+  if (holder.triggeredOn != stage_.tick) holder.triggered.reset();
+  holder.triggeredOn = stage_.tick;
+  if (holder.triggered[mode] || !holder.machine.isStartable(mode)) return;
+  holder.triggered[mode] = perform(holder, ModeAction::start, mode).has_value();
+}
+
+// While any is in force they are written afresh every tick, which also covers a new entity or a change of team.
+void RoomModes::applyEffects() {
+  if (!affecting_ || plan_.effects.empty()) return;
+  inForce_.clear();
+  for (const PlannedEffect& effect : plan_.effects) {
+    if (room_.machine.isActive(effect.mode)) inForce_.push_back(&effect);
+  }
+  affecting_ = !inForce_.empty();
+  for (Entity& entity : stage_.world.slots()) {
+    if (!entity.id) continue;
+    entity.effects = {};
+    for (const PlannedEffect* effect : inForce_) stack(*effect, entity);
+    if (const Holder* holder = buffed_.find(entity.id)) applyBuffs(*holder, entity);
+    limit(entity.effects);
+  }
+}
+
+void RoomModes::applyBuffs(const Holder& holder, Entity& entity) {
+  for (const PlannedEffect& effect : plan_.effects) {
+    if (!holder.machine.isActive(effect.mode)) continue;
+    affecting_ = true;
+    stack(effect, entity);
+  }
+}
+
+void RoomModes::showRoom(Facts& facts) const {
+  const auto modes = facts.object("modes");
+  for (std::size_t mode = 0; mode < plan_.modes.size(); ++mode) {
+    if (plan_.modes[mode].scope != ModeScope::room) continue;
+    const auto members = facts.object(Key(std::string_view(plan_.set[mode].id)));
+    showReading(room_.machine.read(mode), stage_, facts);
+  }
+}
+
+void RoomModes::showEntity(EntityId entity, Facts& facts) const {
+  const Holder* holder = buffed_.find(entity);
+  if (holder == nullptr || holder->machine.atRest()) return;
+  const auto modes = facts.object("modes");
+  for (std::size_t mode = 0; mode < plan_.modes.size(); ++mode) {
+    const ModeReading reading = holder->machine.read(mode);
+    if (!holder->machine.isActive(mode) && reading.cooldownRemaining == 0) continue;
+    const auto members = facts.object(Key(std::string_view(plan_.set[mode].id)));
+    showReading(reading, stage_, facts);
+  }
+}
+
+void RoomModes::describe(Archive& archive) {
+  std::size_t count = buffed_.size();
+  archive(room_.machine, count);
+  if (archive.restoring()) {
+    buffed_.clear();
+    affecting_ = true;
+  }
+  for (std::size_t index = 0; index < count && !archive.damaged(); ++index) {
+    EntityId entity = archive.restoring() ? EntityId{} : buffed_[index].entity;
+    archive(entity);
+    archive.require(entity.slot < stage_.world.slots().size());
+    if (!archive.damaged()) archive(archive.restoring() ? holderOf(entity).machine : buffed_[index].machine);
+  }
+}
+
+}  // namespace gamekeeper
