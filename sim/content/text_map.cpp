@@ -26,9 +26,11 @@ struct Legend {
   std::string_view wall;
   std::string_view water;
   std::string_view marks;
+  /// Closed, then open.
+  std::string_view doors;
 
   std::optional<Terrain> terrainOf(char letter) const {
-    if (floor.contains(letter)) return Terrain::floor;
+    if (floor.contains(letter) || doors.contains(letter)) return Terrain::floor;
     if (wall.contains(letter)) return Terrain::wall;
     if (water.contains(letter)) return Terrain::water;
     return std::nullopt;
@@ -95,6 +97,7 @@ Result<TextMap> readCells(std::vector<Line> lines, const Legend& legend, std::st
   }
 
   TextMap map{Grid(static_cast<int>(width), static_cast<int>(lines.size()), Terrain::wall)};
+  std::vector<DoorCell> doorCells;
   for (Cell cell; const Line& line : lines) {
     for (const char letter : line.text) {
       const auto terrain = legend.terrainOf(letter);
@@ -103,16 +106,22 @@ Result<TextMap> readCells(std::vector<Line> lines, const Legend& legend, std::st
                        characterName(letter), legend.remedy());
       }
       if (!terrain) map.marks.push_back({upperCase(letter), cell});
+      if (legend.doors.contains(letter)) doorCells.push_back({cell, letter == legend.doors[1]});
       map.grid.set(cell, terrain.value_or(Terrain::floor));
       ++cell.column;
     }
+    if (doorCells.size() > mostDoorCells) {
+      return failure("bad_file", "{} {}: there are too many door cells; use at most {}", unit, line.number,
+                     mostDoorCells);
+    }
     cell = {0, cell.row + 1};
   }
+  map.doors = joinIntoDoors(doorCells);
   return map;
 }
 
 Legend ownLegend(std::string_view markLetters) {
-  return {.floor = ". ", .wall = "#", .water = "~", .marks = markLetters};
+  return {.floor = ". ", .wall = "#", .water = "~", .marks = markLetters, .doors = "Dd"};
 }
 
 /// The rest of a header line that starts with `key`.

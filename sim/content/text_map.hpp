@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/core/result.hpp"
+#include "sim/grid/door.hpp"
 #include "sim/grid/grid.hpp"
 
 namespace gamekeeper {
@@ -24,11 +25,13 @@ struct TextMap {
   Grid grid;
   /// Row by row.
   std::vector<Mark> marks;
+  std::vector<Door> doors;
 };
 
-/// Reads a file's text: `#` is wall, `.` or a space is floor, `~` is water, and each of `markLetters` (given in upper
-/// case, found in either) is a mark. Short rows end in wall. A text that starts with a Moving AI header is read in that
-/// format, which has no marks. `origin`, such as the file's path, starts each message.
+/// Reads a file's text: `#` is wall, `.` or a space is floor, `~` is water, `D` is a closed door, `d` an open one, and
+/// each of `markLetters` (given in upper case, found in either) is a mark. Short rows end in wall. A text that starts
+/// with a Moving AI header is read in that format, which has no marks. `origin`, such as the file's path, starts each
+/// message.
 Result<TextMap> readTextMap(std::string_view text, std::string_view origin, std::string_view markLetters = {});
 
 /// The same for rows that were given one by one. Messages count them from 1.

@@ -25,6 +25,9 @@ struct Cell {
 /// In the order that breaks ties between steps.
 inline constexpr std::array allDirections{Direction::up, Direction::down, Direction::left, Direction::right};
 
+/// The offsets of the eight cells around a cell.
+inline constexpr std::array<Cell, 8> kingSteps{{{0, -1}, {0, 1}, {-1, 0}, {1, 0}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}}};
+
 constexpr Cell offsetOf(Direction direction) {
   constexpr std::array<Cell, 4> offsets{{{0, -1}, {0, 1}, {-1, 0}, {1, 0}}};
   return offsets[std::to_underlying(direction)];

@@ -17,6 +17,8 @@ struct GridMap {
   std::vector<Mark> marks;
   /// Of the floor.
   Regions regions;
+  /// They are floor in `grid` and `regions`.
+  std::vector<Door> doors;
 
   /// Row by row.
   std::vector<Cell> cellsMarked(char letter) const;
