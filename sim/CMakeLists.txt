@@ -11,6 +11,12 @@ gamekeeper_library(grid grid PUBLIC gamekeeper::core)
 
 gamekeeper_library(modes modes PUBLIC gamekeeper::core)
 
-gamekeeper_library(content content PUBLIC gamekeeper::core gamekeeper::grid nlohmann_json::nlohmann_json)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+gamekeeper_library(road road PUBLIC gamekeeper::core PRIVATE Eigen3::Eigen)
+# Vector instructions would add in an order that depends on the processor.
+target_compile_definitions(gamekeeper_road PRIVATE EIGEN_DONT_VECTORIZE)
+target_compile_options(gamekeeper_road PRIVATE -fno-math-errno)
+
+gamekeeper_library(content content PUBLIC gamekeeper::core gamekeeper::grid gamekeeper::road nlohmann_json::nlohmann_json)
 
 gamekeeper_library(rules rules PUBLIC gamekeeper::modes gamekeeper::content)

@@ -1,8 +1,9 @@
 // The rule sets that come with Gamekeeper.
 #include "sim/rules/game_file.hpp"
+#include "sim/rules/race/race_file.hpp"
 
 namespace gamekeeper {
 
-std::vector<RuleSetEntry> builtInRuleSets() { return {}; }
+std::vector<RuleSetEntry> builtInRuleSets() { return {{"race", loadRace}}; }
 
 }  // namespace gamekeeper

@@ -1,0 +1,151 @@
+#include "sim/rules/race/race_file.hpp"
+
+#include "sim/rules/race/race.hpp"
+#include "sim/rules/race/road_keys.hpp"
+
+namespace gamekeeper {
+namespace {
+
+constexpr int mostRaceBots = 1000;
+constexpr int usualSeats = 8;
+constexpr int usualBots = 5;
+constexpr int usualLaps = 3;
+constexpr int mostLaps = 1000;
+/// A road must be this much wider than the car.
+constexpr double spareWidthM = 1;
+
+CarSpec readCar(const Field& field) {
+  constexpr Range force{0.5, 200, "metres a second squared"};
+  CarSpec car;
+  car.grip = field["grip"].number(force, car.grip);
+  car.acceleration = field["acceleration"].number(force, car.acceleration);
+  car.braking = field["braking"].number(force, car.braking);
+  car.topSpeed = field["topSpeed"].number({1, 300, "metres a second"}, car.topSpeed);
+  const CarSpec usual;
+  car.width = field["width"].number({0.2, 10, "metres"}, car.width);
+  car.length = field["length"].number({car.width, 30, "metres"}, usual.length * (car.width / usual.width));
+  car.turningRadius =
+      field["turningRadius"].number({0.2, 50, "metres"}, usual.turningRadius * (car.length / usual.length));
+  return car;
+}
+
+std::vector<std::optional<Difficulty>> readBots(const Field& field) {
+  std::vector<std::optional<Difficulty>> bots;
+  if (!field.isList()) {
+    bots.resize(static_cast<std::size_t>(field.count(0, mostRaceBots, usualBots)));
+    return bots;
+  }
+  for (const Field& group : field.items(mostRaceBots)) {
+    const Field level = group["difficulty"];
+    bots.insert(bots.end(), static_cast<std::size_t>(group["count"].count(0, mostRaceBots, 1)),
+                level ? std::optional(level.choice<Difficulty>()) : std::nullopt);
+    if (bots.size() > mostRaceBots) field.refuse(fmt::format("use at most {} bots in all", mostRaceBots));
+  }
+  return bots;
+}
+
+std::optional<double> readSeconds(const Field& field, Range range) {
+  return field ? std::optional(field.number(range)) : std::nullopt;
+}
+
+OptionId offerLaps(GameFile& file, const Road& road) {
+  const Field field = file["laps"];
+  const int laps = field.count(1, mostLaps, road.closed() ? usualLaps : 1);
+  if (!road.closed() && laps > 1) field.refuse(R"(use 1, since the road's ends do not meet, or add "closed": true)");
+  const int most = road.closed() ? std::max(laps, 100) : 1;
+  return file.offer({"laps", {1, static_cast<double>(most)}, static_cast<double>(laps), true});
+}
+
+RaceSettings readSettings(GameFile& file) {
+  const CarSpec car = readCar(file["car"]);
+  const Road road = readRoad(file, car.width + spareWidthM).inWorld();
+  const auto bots = readBots(file["bots"]);
+  const int seats = file["seats"].count(1, mostSeats, usualSeats);
+  return {.outline = {.controls = Controls::pedals,
+                      .seats = seats,
+                      .bots = static_cast<int>(bots.size()),
+                      .actions = {"reset"},
+                      .topics = {"race.lap", "race.finished", "race.offRoad", "race.wrongWay", "race.barrier",
+                                 "race.putBack"},
+                      .pickupRadius = 1.5},
+          .road = road,
+          .car = car,
+          .bots = bots,
+          .laps = offerLaps(file, road),
+          .raceSeconds = readSeconds(file["raceSeconds"], above(0, mostSeconds, "seconds")),
+          .graceSeconds = readSeconds(file["graceSeconds"], {0, mostSeconds, "seconds"}),
+          .grid = StartingGrid(road, car, seats + static_cast<int>(bots.size())),
+          .lines = RacingLines(road, car)};
+}
+
+void showGates(const Road& road, Facts& facts) {
+  const auto list = facts.list("gates");
+  for (const Gate& gate : road.gates()) {
+    const auto row = facts.object();
+    facts.text("id", gate.id);
+    facts.hundredths("s", gate.s);
+  }
+}
+
+/// Every second sample is fine enough to draw.
+void showPoints(const Road& road, Facts& facts) {
+  const auto steps = static_cast<int>(road.samples().size() / 2);
+  facts.thousandths("step", road.length() / steps);
+  const auto list = facts.list("points");
+  for (int step = 0; step < (road.closed() ? steps : steps + 1); ++step) {
+    const RoadPoint point = road.at(road.length() * step / steps);
+    const auto row = facts.list();
+    for (const double value : {point.position.x, point.position.y, point.right, point.left})
+      facts.hundredths({}, value);
+    if (road.hasHeights()) facts.hundredths({}, point.z);
+  }
+}
+
+void showRoad(const Road& road, Facts& facts) {
+  const auto members = facts.object("road");
+  facts.hundredths("length", road.length());
+  facts.flag("closed", road.closed());
+  facts.hundredths("kerbWidth", road.kerbWidth());
+  facts.hundredths("kerbHeight", road.kerbHeight());
+  if (road.barrier()) {
+    const auto barrier = facts.object("barrier");
+    facts.hundredths("offsetM", road.barrier()->offsetM);
+  }
+  facts.hundredths("start", road.startLine());
+  facts.hundredths("finish", road.startLine() + (road.closed() ? 0 : road.checkpoints().back()));
+  showGates(road, facts);
+  showPoints(road, facts);
+}
+
+void showCar(const CarSpec& car, Facts& facts) {
+  const auto members = facts.object("car");
+  facts.hundredths("grip", car.grip);
+  facts.hundredths("acceleration", car.acceleration);
+  facts.hundredths("braking", car.braking);
+  facts.hundredths("topSpeed", car.topSpeed);
+  facts.hundredths("length", car.length);
+  facts.hundredths("width", car.width);
+  facts.hundredths("turningRadius", car.turningRadius);
+}
+
+class RaceRuleSet final : public RuleSet {
+ public:
+  explicit RaceRuleSet(GameFile& file) : settings_(readSettings(file)) {}
+
+  const Outline& outline() const override { return settings_.outline; }
+  std::unique_ptr<Rules> makeRules(Stage& stage) const override { return std::make_unique<Race>(settings_, stage); }
+  Vec2 readPlace(const Field& at) const override { return readPlaceOnRoad(at, settings_.road); }
+  void showWorld(Facts& facts) const override {
+    showCar(settings_.car, facts);
+    showRoad(settings_.road, facts);
+  }
+
+ private:
+  RaceSettings settings_;
+};
+
+}  // namespace
+
+std::unique_ptr<const RuleSet> loadRace(GameFile& file) { return std::make_unique<RaceRuleSet>(file); }
+
+}  // namespace gamekeeper
