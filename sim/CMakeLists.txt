@@ -9,6 +9,8 @@ target_compile_options(gamekeeper_core PUBLIC -ffp-contract=off PRIVATE -fno-mat
 
 gamekeeper_library(grid grid PUBLIC gamekeeper::core)
 
+gamekeeper_library(ai ai PUBLIC gamekeeper::grid)
+
 gamekeeper_library(modes modes PUBLIC gamekeeper::core)
 
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
@@ -19,4 +21,4 @@ target_compile_options(gamekeeper_road PRIVATE -fno-math-errno)
 
 gamekeeper_library(content content PUBLIC gamekeeper::core gamekeeper::grid gamekeeper::road nlohmann_json::nlohmann_json)
 
-gamekeeper_library(rules rules PUBLIC gamekeeper::modes gamekeeper::content)
+gamekeeper_library(rules rules PUBLIC gamekeeper::ai gamekeeper::modes gamekeeper::content)

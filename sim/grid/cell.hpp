@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdlib>
+#include <initializer_list>
 #include <utility>
 
 #include "sim/core/input.hpp"
@@ -35,6 +37,45 @@ constexpr Cell offsetOf(Direction direction) {
 
 constexpr Cell neighbour(Cell cell, Direction direction) { return cell + offsetOf(direction); }
 constexpr Direction opposite(Direction direction) { return static_cast<Direction>(std::to_underlying(direction) ^ 1); }
+
+/// A set of directions.
+class Directions {
+ public:
+  constexpr Directions() = default;
+  constexpr Directions(std::initializer_list<Direction> each) {
+    for (const Direction direction : each) add(direction);
+  }
+
+  friend constexpr bool operator==(Directions, Directions) = default;
+  constexpr bool has(Direction direction) const { return (bits_ & bitOf(direction)) != 0; }
+  constexpr int count() const { return std::popcount(bits_); }
+  constexpr bool empty() const { return bits_ == 0; }
+  constexpr void add(Direction direction) { bits_ |= bitOf(direction); }
+  constexpr void remove(Direction direction) { bits_ &= static_cast<std::uint8_t>(~bitOf(direction)); }
+  /// The member at `index`, which is below `count()`, in the order of `allDirections`.
+  constexpr Direction operator[](std::size_t index) const {
+    unsigned rest = bits_;
+    for (; index > 0; --index) rest &= rest - 1;
+    return static_cast<Direction>(std::countr_zero(rest));
+  }
+
+ private:
+  static constexpr std::uint8_t bitOf(Direction direction) {
+    return static_cast<std::uint8_t>(1U << std::to_underlying(direction));
+  }
+
+  std::uint8_t bits_ = 0;
+};
+
+/// A rectangle of cells, with both corners included.
+struct CellBox {
+  Cell first;
+  Cell last;
+
+  constexpr bool contains(Cell cell) const {
+    return cell.column >= first.column && cell.column <= last.column && cell.row >= first.row && cell.row <= last.row;
+  }
+};
 
 /// The number of king's moves between two cells.
 inline int chebyshev(Cell a, Cell b) { return std::max(std::abs(a.column - b.column), std::abs(a.row - b.row)); }
