@@ -1,9 +1,10 @@
 // The rule sets that come with Gamekeeper.
 #include "sim/rules/game_file.hpp"
+#include "sim/rules/hunt/hunt.hpp"
 #include "sim/rules/race/race_file.hpp"
 
 namespace gamekeeper {
 
-std::vector<RuleSetEntry> builtInRuleSets() { return {{"race", loadRace}}; }
+std::vector<RuleSetEntry> builtInRuleSets() { return {{"hunt", loadHunt}, {"race", loadRace}}; }
 
 }  // namespace gamekeeper
