@@ -11,6 +11,9 @@ gamekeeper_library(grid grid PUBLIC gamekeeper::core)
 
 gamekeeper_library(ai ai PUBLIC gamekeeper::grid)
 
+gamekeeper_library(nav nav PUBLIC gamekeeper::grid)
+target_compile_options(gamekeeper_nav PRIVATE -fno-math-errno)
+
 gamekeeper_library(modes modes PUBLIC gamekeeper::core)
 
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
@@ -21,4 +24,4 @@ target_compile_options(gamekeeper_road PRIVATE -fno-math-errno)
 
 gamekeeper_library(content content PUBLIC gamekeeper::core gamekeeper::grid gamekeeper::road nlohmann_json::nlohmann_json)
 
-gamekeeper_library(rules rules PUBLIC gamekeeper::ai gamekeeper::modes gamekeeper::content)
+gamekeeper_library(rules rules PUBLIC gamekeeper::ai gamekeeper::nav gamekeeper::modes gamekeeper::content)
