@@ -81,7 +81,9 @@ class TrackReader {
   explicit TrackReader(Dialect dialect) : dialect_(dialect) {}
 
   Result<> take(const TableRow& row) {
-    if (track_.points.empty() && (row.remark || !holdsNumbers(row))) return takeHeading(row);
+    const bool isPoint =
+        !row.remark && (holdsNumbers(row) || (layout_ && std::ranges::any_of(row.cells, looksLikeNumber)));
+    if (track_.points.empty() && !isPoint) return takeHeading(row);
     if (row.remark) return {};
     if (!layout_) {
       const auto layout = layoutWithoutHeader(row);
@@ -102,8 +104,6 @@ class TrackReader {
     if (!layout) return std::unexpected(layout.error());
     if (*layout) {
       layout_ = *layout;
-    } else if (!row.remark && std::ranges::any_of(row.cells, looksLikeNumber) && (layout_ || row.cells.size() > 1)) {
-      return failure("bad_file", "this row is neither a header nor a point; mend it, or start it with #");
     } else if (!row.remark || std::ranges::any_of(row.cells, namesDegrees)) {
       unknownHeader_ = row.cells;
     }
@@ -117,7 +117,8 @@ class TrackReader {
       return failure("bad_file", "the points are in degrees; give x and y in metres");
     }
     if (unknownHeader_.size() == row.cells.size()) {
-      return failure("bad_file", "the header above names no x and y columns; use one such as x,y,right,left");
+      return failure("bad_file",
+                     "the row above is neither a point nor a header with x and y; use one like x,y,right,left");
     }
     return layoutFromCount(row.cells.size());
   }

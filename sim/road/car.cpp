@@ -88,7 +88,7 @@ void roll(Car& car, const Handling& handling, double seconds) {
       car.reversing || speed < -pivotSpeed ? speed : std::max(speed, pivotSpeed * car.pedals.throttle);
   const double turn = car.pedals.steer * handling.sharpestTurn(speed) * rolling * seconds;
   // The friction circle: where the pedals, the turn and ending a slide ask for too much, each gets the same share.
-  const double askedSquared = lengthSquared({change, speed * turn - slip});
+  const double askedSquared = lengthSquared({change, (speed + std::max(change, 0.0) / 2) * turn - slip});
   const double available = handling.grip * seconds;
   const double share = askedSquared > available * available ? available / std::sqrt(askedSquared) : 1;
   const double drag = std::min(std::max(speed - handling.topSpeed, 0.0), overspeedDrag * seconds);

@@ -61,13 +61,15 @@ RaceSettings readSettings(GameFile& file) {
   const Road road = readRoad(file, car.width + spareWidthM).inWorld();
   const auto bots = readBots(file["bots"]);
   const int seats = file["seats"].count(1, mostSeats, usualSeats);
-  return {.outline = {.controls = Controls::pedals,
-                      .seats = seats,
-                      .bots = static_cast<int>(bots.size()),
-                      .actions = {"reset"},
-                      .topics = {"race.lap", "race.finished", "race.offRoad", "race.wrongWay", "race.barrier",
-                                 "race.putBack"},
-                      .pickupRadius = 1.5},
+  // Not written in place: GCC 12 destroys a nested aggregate twice when a later member's reader throws.
+  const Outline outline{
+      .controls = Controls::pedals,
+      .seats = seats,
+      .bots = static_cast<int>(bots.size()),
+      .actions = {"reset"},
+      .topics = {"race.lap", "race.finished", "race.offRoad", "race.wrongWay", "race.barrier", "race.putBack"},
+      .pickupRadius = 1.5};
+  return {.outline = outline,
           .road = road,
           .car = car,
           .bots = bots,
