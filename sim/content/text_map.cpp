@@ -68,9 +68,19 @@ std::size_t widthOf(std::span<const Line> lines) {
   return width;
 }
 
+bool isDotted(std::span<const Line> lines) {
+  return std::ranges::any_of(lines, [](const Line& line) { return line.text.contains('.'); });
+}
+
+std::optional<Cell> firstSpace(std::span<const Line> lines) {
+  const auto line = std::ranges::find_if(lines, [](const Line& each) { return each.text.contains(' '); });
+  if (line == lines.end()) return std::nullopt;
+  return Cell{static_cast<int>(line->text.find(' ')), static_cast<int>(line - lines.begin())};
+}
+
 /// Spaces that end a row are cells only on a map that draws its floor with spaces, and only as far as its widest row.
 void dropStrayBlanks(std::vector<Line>& lines) {
-  const bool dotted = std::ranges::any_of(lines, [](const Line& line) { return line.text.contains('.'); });
+  const bool dotted = isDotted(lines);
   const std::size_t width = widthOf(lines);
   for (Line& line : lines) {
     const std::size_t drawn = withoutTrailingBlanks(line.text).size();
@@ -116,6 +126,7 @@ Result<TextMap> readCells(std::vector<Line> lines, const Legend& legend, std::st
     }
     cell = {0, cell.row + 1};
   }
+  if (isDotted(lines)) map.spaceAmongDots = firstSpace(lines);
   map.doors = joinIntoDoors(doorCells);
   return map;
 }

@@ -1,6 +1,7 @@
 // Reads grids that are drawn as text: our own maps, and the Moving AI Lab's.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,6 +27,8 @@ struct TextMap {
   /// Row by row.
   std::vector<Mark> marks;
   std::vector<Door> doors;
+  /// The first cell that is a space, on a map that also draws floor with dots.
+  std::optional<Cell> spaceAmongDots;
 };
 
 /// Reads a file's text: `#` is wall, `.` or a space is floor, `~` is water, `D` is a closed door, `d` an open one, and

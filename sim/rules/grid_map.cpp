@@ -25,10 +25,10 @@ TextMap readDrawing(const GameFile& file, std::string_view markLetters) {
 }  // namespace
 
 GridMap readGridMap(const GameFile& file, std::string_view markLetters) {
-  auto [grid, marks, doors] = readDrawing(file, markLetters);
+  auto [grid, marks, doors, spaceAmongDots] = readDrawing(file, markLetters);
   Regions regions(grid);
   if (regions.largest() == Regions::none) file["map"].fail("there is no floor; draw some with . or spaces");
-  return {std::move(grid), std::move(marks), std::move(regions), std::move(doors)};
+  return {std::move(grid), std::move(marks), std::move(regions), std::move(doors), spaceAmongDots};
 }
 
 std::vector<Cell> GridMap::cellsMarked(char letter) const {

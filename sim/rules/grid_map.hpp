@@ -19,6 +19,8 @@ struct GridMap {
   Regions regions;
   /// They are floor in `grid` and `regions`.
   std::vector<Door> doors;
+  /// As in TextMap.
+  std::optional<Cell> spaceAmongDots;
 
   /// Row by row.
   std::vector<Cell> cellsMarked(char letter) const;
