@@ -40,6 +40,7 @@ void Match::step() {
 void Match::play() {
   if (stage_.phase == Phase::playing) {
     for (Entity& entity : stage_.world.slots()) entity.previous = entity.position;
+    stage_.legs.clear();
     rules_->move();
     rules_->measure();
     rules_->decide();

@@ -23,8 +23,13 @@ void Pickups::layOut(std::size_t pickup) {
 void Pickups::collect() {
   if (spots_.empty()) return;
   touches_.clear();
+  double order = 0;
+  for (const Leg& leg : stage_.legs) {
+    const Entity* entity = stage_.world.find(leg.entity);
+    if (entity != nullptr && entity->inPlay) findTouches(*entity, leg, order++);
+  }
   for (const Entity& entity : stage_.world.slots()) {
-    if (entity.inPlay) findTouches(entity);
+    if (entity.inPlay) findTouches(entity, {entity.id, entity.previous, entity.position}, order);
   }
   std::ranges::sort(touches_, std::less{});
   for (const Touch& touch : touches_) {
@@ -38,11 +43,11 @@ void Pickups::collect() {
   }
 }
 
-void Pickups::findTouches(const Entity& entity) {
-  plan_.tree.sweep({entity.previous, entity.radius}, entity.position, [&](std::size_t pickup, double fraction) {
+void Pickups::findTouches(const Entity& entity, const Leg& leg, double order) {
+  plan_.tree.sweep({leg.from, entity.radius}, leg.to, [&](std::size_t pickup, double fraction) {
     const PlannedPickup& planned = plan_.pickups[pickup];
     if (!stage_.world.alive(spots_[pickup].entity) || (planned.team && planned.team != entity.team)) return;
-    touches_.push_back({fraction, lengthSquared(planned.disc.centre - entity.previous), entity.id, pickup});
+    touches_.push_back({order + fraction, lengthSquared(planned.disc.centre - leg.from), entity.id, pickup});
   });
 }
 

@@ -35,7 +35,7 @@ class Pickups {
 
   /// Ordered as they happened. Of those who touch at one moment, the nearest comes first.
   struct Touch {
-    double fraction = 0;
+    double when = 0;
     double distanceSquared = 0;
     EntityId taker;
     std::size_t pickup = 0;
@@ -44,7 +44,7 @@ class Pickups {
   };
 
   void layOut(std::size_t pickup);
-  void findTouches(const Entity& entity);
+  void findTouches(const Entity& entity, const Leg& leg, double order);
   void take(std::size_t pickup, Entity& taker);
   void awaitReturn(std::size_t pickup);
 

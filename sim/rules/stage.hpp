@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "sim/core/difficulty.hpp"
@@ -36,6 +37,13 @@ struct Choices {
 /// Rounded up, so that a wait is never cut short.
 inline Tick ticksIn(double seconds, int tickRate) { return static_cast<Tick>(std::ceil(seconds * tickRate - 1e-6)); }
 
+/// A straight part of an entity's movement within one tick.
+struct Leg {
+  EntityId entity;
+  Vec2 from;
+  Vec2 to;
+};
+
 struct Stage {
   /// From the game, so not saved.
   int tickRate = 20;
@@ -53,10 +61,17 @@ struct Stage {
   World world;
   /// Those since the last step. Not saved.
   Events events;
+  /// This tick's movement up to each entity's `previous`, in the order that it happened. Not saved.
+  std::vector<Leg> legs;
 
   double secondsPerTick() const { return 1.0 / tickRate; }
   Tick ticksIn(double seconds) const { return gamekeeper::ticksIn(seconds, tickRate); }
   double secondsInPhase() const { return static_cast<double>(tick - phaseBegan) / tickRate; }
+
+  /// Says that an entity's movement turned a corner there, so that it touches what lies along its true path.
+  void passThrough(EntityId entity, Vec2 corner) {
+    legs.push_back({entity, std::exchange(world[entity].previous, corner), corner});
+  }
 
   /// Ends the round on this tick.
   void endRound() { phaseEndsAt = tick; }
