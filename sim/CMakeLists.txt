@@ -16,6 +16,8 @@ target_compile_options(gamekeeper_nav PRIVATE -fno-math-errno)
 
 gamekeeper_library(modes modes PUBLIC gamekeeper::core)
 
+gamekeeper_library(rail rail PUBLIC gamekeeper::grid)
+
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 gamekeeper_library(road road PUBLIC gamekeeper::core PRIVATE Eigen3::Eigen)
 # Vector instructions would add in an order that depends on the processor.
@@ -24,4 +26,4 @@ target_compile_options(gamekeeper_road PRIVATE -fno-math-errno)
 
 gamekeeper_library(content content PUBLIC gamekeeper::core gamekeeper::grid gamekeeper::road nlohmann_json::nlohmann_json)
 
-gamekeeper_library(rules rules PUBLIC gamekeeper::ai gamekeeper::nav gamekeeper::modes gamekeeper::content)
+gamekeeper_library(rules rules PUBLIC gamekeeper::ai gamekeeper::nav gamekeeper::modes gamekeeper::rail gamekeeper::content)

@@ -2,9 +2,10 @@
 #include "sim/rules/game_file.hpp"
 #include "sim/rules/hunt/hunt.hpp"
 #include "sim/rules/race/race_file.hpp"
+#include "sim/rules/rail/rail_file.hpp"
 
 namespace gamekeeper {
 
-std::vector<RuleSetEntry> builtInRuleSets() { return {{"hunt", loadHunt}, {"race", loadRace}}; }
+std::vector<RuleSetEntry> builtInRuleSets() { return {{"hunt", loadHunt}, {"race", loadRace}, {"rail", loadRail}}; }
 
 }  // namespace gamekeeper

@@ -1,0 +1,145 @@
+#include "sim/rail/lookahead.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+namespace gamekeeper {
+namespace {
+
+/// In steps. The rest of what Traffic follows is for seeing a corridor out.
+constexpr int horizon = 32;
+/// Open ground has far more ways than a track. A search stops early, at the step on which it has tried this many.
+constexpr std::size_t mostProspects = 4000;
+
+// What an approach loses of its worth: for each step that it takes, and for a collision just after the token.
+constexpr double costOfDelay = 0.001;
+constexpr double costOfTrap = 0.25;
+
+/// Where a carriage could be after some steps, and the turn that it must take now to be there.
+struct Prospect {
+  Arrival arrival;
+  int step = 0;
+  Turn first = Turn::straight;
+};
+
+/// Walks every way on from a junction, step by step.
+class Explorer {
+ public:
+  /// `visit(prospect, last)` says whether to go on from there. `last` is true where the search goes no further.
+  void explore(const Routes& routes, Arrival junction, int steps, auto visit) {
+    seenOn_.resize(std::max(seenOn_.size(), routes.track().size() * 4));
+    next_.clear();
+    routes.forEachStep(junction, [&](const RouteStep& first) { next_.push_back({first.to, first.cost, first.turn}); });
+    std::size_t tried = 0;
+    for (int step = 1; !next_.empty(); ++step) {
+      std::swap(now_, next_);
+      next_.clear();
+      ++round_;
+      tried += now_.size();
+      const bool last = step >= steps || tried >= mostProspects;
+      for (const Prospect& prospect : now_) {
+        if (prospect.step > step && !last) {
+          next_.push_back(prospect);
+        } else if (isNew(prospect.arrival) && visit(prospect, last) && !last) {
+          branch(routes, prospect);
+        }
+      }
+    }
+  }
+
+ private:
+  bool isNew(Arrival arrival) { return std::exchange(seenOn_[arrival.index()], round_) != round_; }
+
+  void branch(const Routes& routes, const Prospect& from) {
+    routes.forEachStep(from.arrival,
+                       [&](const RouteStep& on) { next_.push_back({on.to, from.step + on.cost, from.first}); });
+  }
+
+  std::vector<Prospect> now_;
+  std::vector<Prospect> next_;
+  /// By Arrival, the last round in which it was visited.
+  std::vector<std::uint64_t> seenOn_;
+  std::uint64_t round_ = 0;
+};
+
+Explorer& explorer() {
+  thread_local Explorer scratch;
+  return scratch;
+}
+
+/// The first turn of the best prospect so far.
+struct Favourite {
+  std::optional<Turn> turn;
+  double worth = 0;
+
+  void consider(const Prospect& prospect, double itsWorth) {
+    if (!turn || itsWorth > worth) *this = {prospect.first, itsWorth};
+  }
+};
+
+/// Whether it meets a rival there, or further on before a junction offers a way out.
+bool isTrapped(const Routes& routes, const Traffic& traffic, Prospect prospect) {
+  while (prospect.step <= Traffic::mostSteps) {
+    if (traffic.meets(prospect.arrival, prospect.step)) return true;
+    if (routes.track().waysOn(prospect.arrival).isJunction()) break;
+    const RouteStep on = routes.bestStep(prospect.arrival);
+    prospect = {on.to, prospect.step + on.cost};
+  }
+  return false;
+}
+
+}  // namespace
+
+Lookahead::Dash Lookahead::quickestDash() const {
+  Dash best{.steps = std::numeric_limits<int>::max()};
+  const auto offer = [&](const Prospect& prospect, int more) {
+    if (prospect.step + more < best.steps) best = {prospect.first, prospect.step + more};
+  };
+  explorer().explore(routes, junction, horizon, [&](const Prospect& prospect, bool last) {
+    const int rest = routes.costFrom(prospect.arrival);
+    if (rest > 0 && traffic.meets(prospect.arrival, prospect.step)) {
+      offer(prospect, routes.crashCost() + 1 + routes.costFrom(routes.track().back(prospect.arrival)));
+      return false;
+    }
+    if (rest == 0 || last) offer(prospect, rest);
+    return prospect.step + rest < best.steps;
+  });
+  return best;
+}
+
+std::optional<Turn> Lookahead::bestApproach() const {
+  const double deadline = std::min<double>(traffic.stepsUntilTaken(), horizon);
+  Favourite best;
+  explorer().explore(routes, junction, horizon, [&](const Prospect& prospect, bool /*last*/) {
+    const int rest = routes.costFrom(prospect.arrival);
+    if (prospect.step + rest > deadline) return false;
+    if (rest > 0) return !traffic.meets(prospect.arrival, prospect.step);
+    const Traffic::Forecast& rival = traffic.takerOn(prospect.step);
+    const double cost = prospect.step * costOfDelay + (isTrapped(routes, traffic, prospect) ? costOfTrap : 0);
+    best.consider(prospect, landmarks.worthOf(prospect.arrival, rival.to, rival.ahead) - cost);
+    return false;
+  });
+  return best.turn;
+}
+
+Turn Lookahead::bestReposition() const {
+  const Arrival rival = traffic.takersArrival();
+  const double taken = std::clamp<double>(traffic.stepsUntilTaken(), 0, horizon);
+  // The next token appears as the rival enters this one's tile, half a step before the waypoint.
+  const auto steps = static_cast<int>(std::ceil(taken - 0.5));
+  Favourite best;
+  explorer().explore(routes, junction, steps, [&](const Prospect& prospect, bool last) {
+    if (last ? isTrapped(routes, traffic, prospect) : traffic.meets(prospect.arrival, prospect.step)) {
+      // Any place is better than a collision, and a later one has more time not to happen.
+      best.consider(prospect, -1 - 1.0 / prospect.step);
+      return false;
+    }
+    if (last) best.consider(prospect, landmarks.worthOf(prospect.arrival, rival, taken - prospect.step));
+    return true;
+  });
+  return *best.turn;
+}
+
+}  // namespace gamekeeper

@@ -1,0 +1,67 @@
+#include "sim/rail/rail_bots.hpp"
+
+#include <algorithm>
+
+#include "sim/rail/lookahead.hpp"
+
+namespace gamekeeper {
+namespace {
+
+/// In steps: how far the rivals may fall behind what was expected of them.
+constexpr double grace = 4;
+
+}  // namespace
+
+RailBots::RailBots(const Railway& railway, const Landmarks& landmarks)
+    : railway_(railway),
+      landmarks_(landmarks),
+      routes_(railway.track(), crashCostOf(railway.model())),
+      shortCuts_(railway.track(), routes_.crashCost(), TurnBack::anywhereItCan) {}
+
+std::optional<Turn> RailBots::choose(const Carriage& carriage, Difficulty difficulty, RailBotMemory& memory,
+                                     Random& random) {
+  if (!railway_.track().waysOn(carriage.to).isJunction()) return std::nullopt;
+  routes_.planTo(railway_.token().tile);
+  switch (difficulty) {
+    case Difficulty::dumb: return chooseCarelessly(carriage.to, random);
+    case Difficulty::normal: return routes_.bestStep(carriage.to).turn;
+    case Difficulty::smart: return chooseAmongRivals(carriage, memory);
+  }
+  std::unreachable();
+}
+
+Turn RailBots::chooseCarelessly(Arrival junction, Random& random) const {
+  const Turn best = routes_.bestStep(junction).turn;
+  if (!random.chance(wrongBranchChance)) return best;
+  const Ways ways = railway_.track().waysOn(junction);
+  const Turn drawn = ways.turns[random.below(ways.count - 1U)];
+  return drawn == best ? ways.turns[ways.count - 1U] : drawn;
+}
+
+Turn RailBots::chooseAmongRivals(const Carriage& carriage, RailBotMemory& memory) {
+  shortCuts_.planTo(railway_.token().tile);
+  const Traffic traffic(railway_, routes_, carriage);
+  const Lookahead lookahead{shortCuts_, traffic, landmarks_, carriage.to};
+  if (traffic.taker() == nullptr || !areRivalsOnCourse(carriage, traffic, memory)) return lookahead.quickestDash().turn;
+
+  // After a winning token there is no next one to be placed for.
+  const auto wouldWin = [&](const Carriage& taker) { return taker.tokens + 1 >= railway_.tokensToWin(); };
+  if (shortCuts_.costFrom(carriage.to) <= traffic.stepsUntilTaken()) {
+    if (const auto turn = wouldWin(carriage) ? std::nullopt : lookahead.bestApproach()) return *turn;
+    const auto [turn, steps] = lookahead.quickestDash();
+    if (steps <= traffic.stepsUntilTaken()) return turn;
+  }
+  return wouldWin(*traffic.taker()) ? lookahead.quickestDash().turn : lookahead.bestReposition();
+}
+
+/// A rival may be idle or lost, and a plan that waits on them would never end.
+bool RailBots::areRivalsOnCourse(const Carriage& carriage, const Traffic& traffic, RailBotMemory& memory) const {
+  const CarriageModel model = carriage.tuned(railway_.model());
+  const double secondsPerStep = 1 / std::max(model.topSpeed, 1e-3);
+  const Token& token = railway_.token();
+  const double due = token.age + (traffic.stepsUntilTaken() + model.lagFrom(carriage.speed)) * secondsPerStep;
+  if (memory.token != token.number) memory = {token.number, due};
+  return due <= memory.rivalDue + grace * secondsPerStep && traffic.taker()->pace > 0;
+}
+
+}  // namespace gamekeeper

@@ -1,0 +1,89 @@
+#include "sim/rail/traffic.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace gamekeeper {
+namespace {
+
+/// In tiles: how near a rival may be expected to come.
+constexpr double berth = carriageLength + 0.05;
+
+/// A rival's motion, in the steps of another carriage.
+struct Approach {
+  double tilesPerStep = 1;
+  /// The tiles to its next waypoint, with what either carriage will lose in gathering speed.
+  double ahead = 0;
+
+  Approach(const CarriageModel& model, const Carriage& own, const Carriage& rival) {
+    // The bounds keep the sums finite when an effect holds either carriage still.
+    tilesPerStep = std::clamp(rival.pace / std::max(own.pace, 1e-3), 1e-3, 10.0);
+    ahead = 1 - rival.progress + rival.tuned(model).lagFrom(rival.speed) -
+            own.tuned(model).lagFrom(own.speed) * tilesPerStep;
+  }
+};
+
+struct Neighbour {
+  /// Further than this, two carriages cannot meet within the steps that are followed.
+  int distance = 2 * Traffic::mostSteps;
+  const Carriage* carriage = nullptr;
+};
+
+}  // namespace
+
+Traffic::Traffic(const Railway& railway, const Routes& routes, const Carriage& own)
+    : routes_(routes), token_(railway.token().tile) {
+  const Track& track = railway.track();
+  std::array<Neighbour, mostNeighbours> nearest;
+  for (const Carriage& rival : railway.carriages()) {
+    if (rival.entity == own.entity) continue;
+    const Approach approach(railway.model(), own, rival);
+    const double steps = (approach.ahead + routes.costFrom(rival.to)) / approach.tilesPerStep;
+    if (steps < stepsUntilTaken_) {
+      stepsUntilTaken_ = steps;
+      taker_ = &rival;
+    }
+    Neighbour seen{manhattan(track.cellOf(own.to.tile), track.cellOf(rival.to.tile)), &rival};
+    for (Neighbour& kept : nearest) {
+      if (seen.distance < kept.distance) std::swap(seen, kept);
+    }
+  }
+  if (taker_ != nullptr) follow(railway.model(), own, *taker_);
+  for (const auto& [distance, rival] : nearest) {
+    if (rival != nullptr && rival != taker_) follow(railway.model(), own, *rival);
+  }
+}
+
+void Traffic::follow(const CarriageModel& model, const Carriage& own, const Carriage& rival) {
+  const Approach approach(model, own, rival);
+  Forecast now{rival.from, rival.to, approach.ahead};
+  for (Forecast& forecast : paths_[followed_++]) {
+    now.ahead -= approach.tilesPerStep;
+    while (now.ahead < 0) {
+      const RouteStep step = routes_.bestStep(now.to);
+      now = {now.to.tile, step.to, now.ahead + step.cost};
+    }
+    forecast = now;
+  }
+}
+
+Arrival Traffic::takersArrival() const {
+  Arrival arrival = taker_->to;
+  while (arrival.tile != token_) arrival = routes_.bestStep(arrival).to;
+  return arrival;
+}
+
+bool Traffic::meets(Arrival arrival, int step) const {
+  if (step > mostSteps) return false;
+  const Tile behind = routes_.track().back(arrival).tile;
+  return std::ranges::any_of(std::span(paths_).first(followed_), [&](const Path& path) {
+    const auto index = static_cast<std::size_t>(step - 1);
+    const auto& [from, to, ahead] = path[index];
+    const bool near =
+        (to.tile == arrival.tile && from != behind && ahead < berth) || (from == arrival.tile && 1 - ahead < berth);
+    const auto oncoming = [&](const Forecast& rival) { return rival.from == arrival.tile && rival.to.tile == behind; };
+    return near || oncoming(path[index]) || (index > 0 && oncoming(path[index - 1]));
+  });
+}
+
+}  // namespace gamekeeper
