@@ -8,6 +8,13 @@
 #include "sim/rules/show.hpp"
 
 namespace gamekeeper {
+namespace {
+
+// Scratch for one client's turn. A thread's rooms share it, so that it stays in the cache.
+thread_local Facts you;
+thread_local std::string message;
+
+}  // namespace
 
 bool Feed::restart(std::optional<EventNumber> after) {
   syncedOn_.reset();
@@ -59,8 +66,8 @@ void Broadcast::write(Feed& feed, Outbox& outbox) {
   }
   if (outbox.unsent() >= backedUpBytes) return;
 
-  you_.clear();
-  if (const Player* player = match_.findPlayer(feed.player_)) showYou(match_, *player, you_);
+  you.clear();
+  if (const Player* player = match_.findPlayer(feed.player_)) showYou(match_, *player, you);
   const bool synced =
       feed.syncedOn_ == match_.stage().tick - 1 && feed.view_ == view && feed.lastForgotten_ <= feed.lastSent_;
   feed.syncedOn_ = match_.stage().tick;
@@ -70,59 +77,59 @@ void Broadcast::write(Feed& feed, Outbox& outbox) {
   } else if (!writeTick(feed)) {
     return;
   }
-  std::swap(feed.you_, you_);
+  std::swap(feed.you_, you);
 
-  closeJson(message_, '}');
-  if (message_.size() <= largestMessageBytes) {
-    outbox.send(message_);
+  closeJson(message, '}');
+  if (message.size() <= largestMessageBytes) {
+    outbox.send(message);
   } else {
-    for (const std::string& part : splitIntoParts(message_)) outbox.send(part);
+    for (const std::string& part : splitIntoParts(message)) outbox.send(part);
   }
 }
 
 void Broadcast::startMessage(std::string_view type) {
-  message_.assign(R"({"type":")").append(type).append(R"(","tick":)");
-  appendInteger(message_, match_.stage().tick);
-  message_ += ',';
+  message.assign(R"({"type":")").append(type).append(R"(","tick":)");
+  appendInteger(message, match_.stage().tick);
+  message += ',';
 }
 
 void Broadcast::writeSnapshot(Feed& feed) {
   startMessage("snapshot");
   if (feed.lastForgotten_ > feed.lastSent_) {
-    message_ += R"("missed":true,)";
+    message += R"("missed":true,)";
     feed.lastSent_ = feed.lastForgotten_;
   }
-  message_ += R"("state":{)";
-  state_.appendSnapshot(message_, feed.view_);
-  message_ += R"("you":{)";
-  appendMembers(message_, you_);
-  closeJson(message_, '}');
-  message_ += '}';
+  message += R"("state":{)";
+  state_.appendSnapshot(message, feed.view_);
+  message += R"("you":{)";
+  appendMembers(message, you);
+  closeJson(message, '}');
+  message += '}';
 }
 
 bool Broadcast::writeTick(Feed& feed) {
   startMessage("tick");
-  const std::size_t bare = message_.size();
+  const std::size_t bare = message.size();
   if (feed.ack_) {
-    message_ += R"("ack":)";
-    appendInteger(message_, *std::exchange(feed.ack_, std::nullopt));
-    message_ += ',';
+    message += R"("ack":)";
+    appendInteger(message, *std::exchange(feed.ack_, std::nullopt));
+    message += ',';
   }
-  appendUnlessEmpty(message_, "patch", [&] {
-    message_ += state_.patch(feed.view_);
-    appendUnlessEmpty(message_, "you", [&] { appendPatchMembers(message_, feed.you_, you_); });
+  appendUnlessEmpty(message, "patch", [&] {
+    message += state_.patch(feed.view_);
+    appendUnlessEmpty(message, "you", [&] { appendPatchMembers(message, feed.you_, you); });
   });
   appendEvents(feed);
-  return message_.size() > bare;
+  return message.size() > bare;
 }
 
 void Broadcast::appendEvents(Feed& feed) {
   if (feed.events_.empty() || feed.events_.back() <= feed.lastSent_) return;
-  message_ += R"("events":[)";
+  message += R"("events":[)";
   for (auto next = std::ranges::upper_bound(feed.events_, feed.lastSent_); next != feed.events_.end(); ++next) {
-    message_ += backlog_.text(*next);
+    message += backlog_.text(*next);
   }
-  closeJson(message_, ']');
+  closeJson(message, ']');
   feed.lastSent_ = feed.events_.back();
 }
 

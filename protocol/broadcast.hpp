@@ -83,8 +83,6 @@ class Broadcast {
   Backlog backlog_;
   /// The number of the first of this tick's events.
   EventNumber firstEvent_ = 1;
-  Facts you_;
-  std::string message_;
 };
 
 }  // namespace gamekeeper

@@ -1,6 +1,6 @@
 #include "protocol/envelope.hpp"
 
-#include <nlohmann/json.hpp>
+#include <boost/json/basic_parser_impl.hpp>
 
 #include <algorithm>
 #include <array>
@@ -33,40 +33,73 @@ struct Value {
 
 using Values = std::array<Value, allNames<Member>.size()>;
 
-/// Picks the known members out of the parser's stream. It stops at anything but an object of bounded depth.
+/// Picks the known members out of the parser's stream. It is Boost's parser, since nlohmann's allocates for each
+/// message and this runs for every input. The public names are the parser's.
 class Collector {
  public:
-  explicit Collector(Values& values) : values_(values) {}
+  using Failure = boost::json::error_code;
+  // NOLINTBEGIN(readability-identifier-naming)
+  static constexpr std::size_t max_array_size = SIZE_MAX;
+  static constexpr std::size_t max_object_size = SIZE_MAX;
+  static constexpr std::size_t max_string_size = SIZE_MAX;
+  static constexpr std::size_t max_key_size = SIZE_MAX;
+  // NOLINTEND(readability-identifier-naming)
 
-  // The names are the parser's.
-  bool null() { return take(Value::Kind::absent); }
-  bool boolean(bool /*value*/) { return take(Value::Kind::other); }
-  bool number_integer(std::int64_t value) { return take(Value::Kind::number, static_cast<double>(value)); }
-  bool number_unsigned(std::uint64_t value) { return take(Value::Kind::number, static_cast<double>(value)); }
-  bool number_float(double value, const std::string& /*text*/) { return take(Value::Kind::number, value); }
-  bool string(std::string& text) {
-    if (depth_ == 1 && current_) current_->text = text;
-    return take(Value::Kind::text);
+  Values values;
+  bool isObject = false;
+
+  bool on_object_begin(Failure& /*failure*/) {
+    if (depth_ == 0) isObject = true;
+    return enter(Value::Kind::other);
   }
-  static bool binary(nlohmann::json::binary_t& /*bytes*/) { return false; }
-  bool start_object(std::size_t /*size*/) {
-    return (depth_ == 0 || take(Value::Kind::other)) && ++depth_ <= deepestJson;
-  }
-  bool start_array(std::size_t /*size*/) { return take(Value::Kind::list) && ++depth_ <= deepestJson; }
-  bool end_object() { return --depth_ >= 0; }
-  bool end_array() { return --depth_ >= 0; }
-  bool key(std::string& name) {
-    if (depth_ != 1) return true;
-    const auto* found = std::ranges::find(allNames<Member>, name);
-    current_ = found == allNames<Member>.end() ? nullptr
-                                               : &values_[static_cast<std::size_t>(found - allNames<Member>.begin())];
+  bool on_array_begin(Failure& /*failure*/) { return enter(Value::Kind::list); }
+  bool on_object_end(std::size_t /*size*/, Failure& /*failure*/) { return --depth_ >= 0; }
+  bool on_array_end(std::size_t /*size*/, Failure& /*failure*/) { return --depth_ >= 0; }
+
+  bool on_key(std::string_view last, std::size_t /*size*/, Failure& /*failure*/) {
+    if (depth_ == 1) {
+      const auto* found = std::ranges::find(allNames<Member>, pieces_.empty() ? last : pieces_.append(last));
+      const auto index = static_cast<std::size_t>(found - allNames<Member>.begin());
+      current_ = index < values.size() ? &values[index] : nullptr;
+    }
+    pieces_.clear();
     return true;
   }
-  static bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const std::exception& /*error*/) {
-    return false;
+  bool on_string(std::string_view last, std::size_t /*size*/, Failure& /*failure*/) {
+    if (depth_ == 1 && current_) current_->text = pieces_.empty() ? last : pieces_.append(last);
+    pieces_.clear();
+    return take(Value::Kind::text);
+  }
+  bool on_key_part(std::string_view piece, std::size_t size, Failure& failure) {
+    return on_string_part(piece, size, failure);
+  }
+  bool on_string_part(std::string_view piece, std::size_t /*size*/, Failure& /*failure*/) {
+    pieces_.append(piece);
+    return true;
   }
 
+  bool on_null(Failure& /*failure*/) { return take(Value::Kind::absent); }
+  bool on_bool(bool /*value*/, Failure& /*failure*/) { return take(Value::Kind::other); }
+  bool on_int64(std::int64_t value, std::string_view /*text*/, Failure& /*failure*/) {
+    return take(static_cast<double>(value));
+  }
+  bool on_uint64(std::uint64_t value, std::string_view /*text*/, Failure& /*failure*/) {
+    return take(static_cast<double>(value));
+  }
+  bool on_double(double value, std::string_view /*text*/, Failure& /*failure*/) {
+    return std::isfinite(value) ? take(value) : take(Value::Kind::other);
+  }
+
+  static bool on_document_begin(Failure& /*failure*/) { return true; }
+  static bool on_document_end(Failure& /*failure*/) { return true; }
+  static bool on_number_part(std::string_view /*text*/, Failure& /*failure*/) { return true; }
+  static bool on_comment_part(std::string_view /*text*/, Failure& /*failure*/) { return true; }
+  static bool on_comment(std::string_view /*text*/, Failure& /*failure*/) { return true; }
+
  private:
+  bool enter(Value::Kind kind) { return take(kind) && ++depth_ > 0; }
+  bool take(double number) { return take(Value::Kind::number, number); }
+
   bool take(Value::Kind kind, double number = 0) {
     if (depth_ == 1 && current_) {
       current_->kind = kind;
@@ -76,12 +109,13 @@ class Collector {
       if (current_->itemCount < current_->items.size()) current_->items[current_->itemCount] = number;
       current_->itemCount += kind == Value::Kind::number ? 1 : current_->items.size() + 1;
     }
-    return depth_ > 0;
+    return true;
   }
 
-  Values& values_;
   Value* current_ = nullptr;
   int depth_ = 0;
+  /// The start of a text that has escapes, which comes in pieces.
+  std::string pieces_;
 };
 
 /// Gives the collected members their meaning, throwing BadField for one that has none.
@@ -190,18 +224,20 @@ class Reader {
 
 Envelope readEnvelope(std::string_view text, std::optional<Controls> controls) {
   Envelope envelope;
-  Values values;
-  Collector collector(values);
-  const bool parsed = nlohmann::json::sax_parse(text, &collector);
-  const Reader reader(values);
+  boost::json::parse_options options;
+  options.max_depth = deepestJson;
+  boost::json::basic_parser<Collector> parser(options);
+  Collector::Failure problem;
+  const bool whole = parser.write_some(false, text.data(), text.size(), problem) == text.size() && !problem;
+  const Reader reader(parser.handler().values);
   std::string_view code = "bad_request";
   try {
     envelope.id = reader.id();
-    if (!parsed) {
-      // The slower reader says what is wrong. All that it takes and this one does not is a comment.
+    if (!whole || !parser.handler().isObject) {
+      // The reader of files explains better, but lets a few things pass, such as comments.
       const auto document = Document::parse(text, "", "bad_json");
       envelope.type =
-          failure("bad_json", "{}", document ? "the message has a comment; remove it" : document.error().message);
+          std::unexpected(document ? Error{"bad_json", "the message is not strict JSON"} : document.error());
       return envelope;
     }
     code = "unknown_type";

@@ -14,15 +14,21 @@ namespace gamekeeper {
 /// The name of a fact. Its text is not copied, so it must be a literal or belong to the game.
 class Key {
  public:
+  static constexpr std::size_t longestPlain = 32;
+
   /// For an item of a list, which has no name.
   constexpr Key() = default;
-  consteval Key(const char* literal) : Key(std::string_view(literal)) {}
+  consteval Key(const char* literal) : Key(std::string_view(literal)) {
+    plain_ = size_ <= longestPlain && text().find_first_of("\"\\\b\f\n\r\t") == std::string_view::npos;
+  }
   explicit constexpr Key(std::string_view lasting)
       : text_(lasting.data()), size_(static_cast<std::uint32_t>(lasting.size())) {}
   explicit constexpr Key(PlayerId player) : size_(static_cast<std::uint32_t>(player)) {}
 
   bool isText() const { return text_ != nullptr; }
-  std::string_view text() const { return {text_, size_}; }
+  /// Whether it is known to be short, and to need no escapes in JSON.
+  bool isPlain() const { return plain_; }
+  constexpr std::string_view text() const { return {text_, size_}; }
   /// A player's id, or 0 for an item of a list.
   std::uint32_t number() const { return size_; }
 
@@ -33,6 +39,7 @@ class Key {
  private:
   const char* text_ = nullptr;
   std::uint32_t size_ = 0;
+  bool plain_ = false;
 };
 
 /// The members of one JSON object. There are no nulls: leave a fact out instead. Add each key once.
@@ -54,10 +61,10 @@ class Facts {
   /// Facts added while a scope lives belong to its object or list.
   class [[nodiscard]] Scope {
    public:
-    Scope(Facts& facts, Key key, Type type) : facts_(facts), index_(facts.facts_.size()) { facts.add(key, type, 0); }
+    Scope(Facts& facts, Key key, Type type) : facts_(facts), index_(facts.count_) { facts.add(key, type, 0); }
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
-    ~Scope() { facts_.facts_[index_].value = static_cast<std::int64_t>(facts_.facts_.size() - index_ - 1); }
+    ~Scope() { facts_.facts_[index_].value = static_cast<std::int64_t>(facts_.count_ - index_ - 1); }
 
    private:
     Facts& facts_;
@@ -85,10 +92,10 @@ class Facts {
   Scope list(Key key = {}) { return {*this, key, Type::list}; }
 
   void clear() {
-    facts_.clear();
+    count_ = 0;
     texts_.clear();
   }
-  std::span<const Fact> all() const { return facts_; }
+  std::span<const Fact> all() const { return {facts_.data(), count_}; }
   std::string_view textOf(const Fact& fact) const {
     return {texts_.data() + (fact.value >> 32), static_cast<std::uint32_t>(fact.value)};
   }
@@ -101,7 +108,14 @@ class Facts {
     return static_cast<std::int64_t>(value > -largest ? value - 0.5 : -largest);
   }
 
-  void add(Key key, Type type, std::int64_t value) { facts_.push_back({key, type, value}); }
+  void add(Key key, Type type, std::int64_t value) {
+    // Written in place: a temporary would be stored field by field and loaded whole, which stalls the processor.
+    if (count_ == facts_.size()) facts_.resize(count_ + count_ / 2 + 4);
+    Fact& fact = facts_[count_++];
+    fact.key = key;
+    fact.type = type;
+    fact.value = value;
+  }
 
   std::int64_t keep(std::string_view value) {
     const auto place = static_cast<std::int64_t>((std::uint64_t{texts_.size()} << 32) | value.size());
@@ -110,6 +124,7 @@ class Facts {
   }
 
   std::vector<Fact> facts_;
+  std::size_t count_ = 0;
   std::string texts_;
 };
 
