@@ -1,6 +1,7 @@
 # One test program per source folder, all sharing one precompiled header.
 
 find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
@@ -32,9 +33,34 @@ foreach(folder IN LISTS sim_tests)
   gamekeeper_tests(${folder} sim)
 endforeach()
 
+gamekeeper_tests(project sim)
+
+add_executable(match_hashes EXCLUDE_FROM_ALL tools/match_hashes.cpp)
+target_link_libraries(match_hashes PRIVATE gamekeeper::rules)
+
 find_package(benchmark REQUIRED)
 file(GLOB micro_sources CONFIGURE_DEPENDS bench/micro/*.cpp)
 if(micro_sources)
   add_executable(micro_bench EXCLUDE_FROM_ALL ${micro_sources})
   target_link_libraries(micro_bench PRIVATE test_support benchmark::benchmark_main)
 endif()
+
+if(NOT GAMEKEEPER_SERVER)
+  return()
+endif()
+
+# What drives the real binary, for tests and benchmarks alike.
+file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
+add_library(harness STATIC ${harness_sources})
+target_link_libraries(harness PUBLIC gamekeeper::core nlohmann_json::nlohmann_json)
+target_compile_definitions(harness PRIVATE GAMEKEEPER_BINARY="$<TARGET_FILE:gamekeeper>")
+add_dependencies(harness gamekeeper)
+
+gamekeeper_tests(protocol protocol gamekeeper::protocol harness)
+gamekeeper_tests(server server gamekeeper::server harness)
+gamekeeper_tests(e2e server harness)
+
+find_package(CLI11 REQUIRED)
+add_executable(race_load EXCLUDE_FROM_ALL bench/race_load.cpp)
+target_link_libraries(race_load PRIVATE harness gamekeeper::server CLI11::CLI11)
+target_compile_definitions(race_load PRIVATE GAMEKEEPER_BUNDLED_TRACK="${PROJECT_SOURCE_DIR}/server/games/race/heron-park.csv")

@@ -1,0 +1,36 @@
+// Drives a car as a careful person would, from nothing but what a client is sent.
+#pragma once
+
+#include <vector>
+
+#include "sim/core/input.hpp"
+#include "tests/harness/mirror.hpp"
+
+namespace gamekeeper::testing {
+
+struct CarView {
+  Vec2 position;
+  double heading = 0;
+  double speed = 0;
+};
+
+class Pilot {
+ public:
+  /// From a race's `world` message.
+  explicit Pilot(const Json& world);
+
+  /// `near` is the car's place among the road's points, which the caller keeps; start it at `unplaced`.
+  Input drive(const CarView& car, std::size_t& near) const;
+  static constexpr std::size_t unplaced = SIZE_MAX;
+
+ private:
+  std::size_t after(std::size_t index) const { return index + 1 < points_.size() ? index + 1 : (closed_ ? 0 : index); }
+
+  bool closed_;
+  double grip_;
+  double fullLock_;
+  std::vector<Vec2> points_;
+  std::vector<double> safeSpeeds_;
+};
+
+}  // namespace gamekeeper::testing

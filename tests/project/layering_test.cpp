@@ -1,0 +1,61 @@
+// Rules about the source itself, which the compiler cannot check.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <fstream>
+#include <regex>
+
+namespace gamekeeper::testing {
+namespace {
+
+using ::testing::IsEmpty;
+
+/// Each line of code under a folder that matches, as "path: line", apart from those under `except`.
+std::vector<std::string> linesMatching(const std::string& folder, const std::string& pattern,
+                                       const std::string& except = "-") {
+  const std::regex banned(pattern);
+  std::vector<std::string> found;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    const std::string path = entry.path();
+    if (!path.ends_with("pp") || path.starts_with(except)) continue;
+    std::ifstream file(path);
+    for (std::string line; std::getline(file, line);) {
+      line = line.substr(0, line.find("//"));
+      if ((line.contains("#include") || line.contains("std::")) && std::regex_search(line, banned)) {
+        found.push_back(std::string(path).append(": ").append(line));
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+TEST(Layering, TheScanFindsWhatIsThere) { EXPECT_THAT(linesMatching("server", "<thread>"), ::testing::Not(IsEmpty())); }
+
+TEST(Layering, EachLayerIncludesOnlyThoseBelowIt) {
+  EXPECT_THAT(linesMatching("sim", R"("(protocol|server|tests)/)"), IsEmpty());
+  EXPECT_THAT(linesMatching("sim", R"("sim/rules/)", "sim/rules"), IsEmpty());
+  EXPECT_THAT(linesMatching("protocol", R"("(server|tests)/|<boost/(asio|beast))"), IsEmpty());
+}
+
+TEST(Layering, TheServerAndProtocolKnowNoRuleSetByName) {
+  for (const std::string folder : {"server", "protocol"})
+    EXPECT_THAT(linesMatching(folder, R"("sim/rules/\w+/)"), IsEmpty());
+}
+
+TEST(Layering, TheSimulationHasNoClocksThreadsOrSocketsAndFilesOnlyInContent) {
+  EXPECT_THAT(linesMatching("sim", "<(chrono|ctime|thread|future|sys/|boost/asio)"), IsEmpty());
+  EXPECT_THAT(linesMatching("sim", "<(fstream|cstdio|iostream)>", "sim/content"), IsEmpty());
+}
+
+TEST(Layering, TheSimulationUsesNothingWhoseResultDiffersBetweenLibraries) {
+  EXPECT_THAT(
+      linesMatching(
+          "sim",
+          R"(<(random|unordered_\w+)>|std::(a?(sin|cos|tan)h?|atan2|hypot|pow|exp|log|cbrt|lerp|rand|shuffle)\()"),
+      IsEmpty());
+}
+
+}  // namespace gamekeeper::testing
