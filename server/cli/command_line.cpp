@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdio>
 
+#include "server/cli/path.hpp"
 #include "server/cli/serve.hpp"
 #include "server/cli/simulate.hpp"
 
@@ -75,6 +76,33 @@ void addSimulate(CLI::App& app, Result<>& result) {
   command.callback([&result, options] { result = simulate(*options); });
 }
 
+CLI::Option* addCell(CLI::App& command, const std::string& flag, Cell& cell, const std::string& help) {
+  const auto read = [=, &cell](const std::string& text) {
+    const auto found = cellIn(text);
+    if (!found)
+      throw CLI::ValidationError(fmt::format("{} is {}; use a column and a row, such as 3,7", flag, quote(text)));
+    cell = *found;
+  };
+  return command.add_option_function<std::string>(flag, read, help)->type_name("X,Y");
+}
+
+void addPath(CLI::App& app, Result<>& result) {
+  auto options = std::make_shared<PathOptions>();
+  CLI::App& command = *app.add_subcommand("path", "Print the lengths of shortest paths on a map");
+  command.add_option("MAP", options->map, "A text map or a Moving AI map")->required();
+  CLI::Option* from = addCell(command, "--from", options->from, "The start's column and row, counted from 0");
+  CLI::Option* to = addCell(command, "--to", options->to, "The goal's column and row")->needs(from);
+  from->needs(to);
+  command.add_option("--scen", options->scenario, "A Moving AI scenario: one trip on each row")
+      ->type_name("FILE")
+      ->excludes(from, to);
+  command.add_flag("--json", options->json, "Print JSON, with the waypoints");
+  command.callback([&result, options, from] {
+    if (!options->scenario && from->empty()) throw CLI::ValidationError("give --scen FILE, or --from X,Y and --to X,Y");
+    result = printPaths(*options);
+  });
+}
+
 std::string usageProblem(const CLI::App* app, const CLI::Error& error) {
   std::string problem = error.what();
   if (app->get_subcommands().empty() && !app->remaining().empty()) {
@@ -97,6 +125,7 @@ int runCommandLine(int argc, const char* const* argv) {
     app.failure_message(usageProblem);
     addServe(app, result);
     addSimulate(app, result);
+    addPath(app, result);
     try {
       app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

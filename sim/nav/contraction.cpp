@@ -6,20 +6,21 @@ namespace {
 constexpr int mostWitnessNodes = 30;
 /// Taking out a node with more links than this costs more than it saves.
 constexpr std::size_t mostLinks = 200;
-constexpr int KL = 100, KQ = 400, KD = 10, KN = 0;
+/// What a step on the heap costs, against a look at one link.
+constexpr std::int64_t workOfPush = 4;
+constexpr std::int64_t workOfPop = 8;
 
 class Contraction {
  public:
-  explicit Contraction(Graph& graph)
-      : graph_(graph), depths_(graph.size()), gone_(graph.size()), wanted_(graph.size(), -1) {}
+  explicit Contraction(Graph& graph) : graph_(graph), depths_(graph.size()), wanted_(graph.size(), -1) {}
 
-  std::vector<Node> run(const std::vector<bool>& pinned, std::int64_t budget) {
+  std::vector<Node> run(const std::vector<bool>& pinned, std::size_t fewest, std::int64_t budget) {
     Frontier waiting;
     for (Node node = 0; node < graph_.size(); ++node) {
       if (!pinned[node]) waiting.push({.key = importanceOf(node, 0), .node = node});
     }
     std::vector<Node> order;
-    while (!waiting.empty() && work_ < budget) {
+    while (!waiting.empty() && order.size() + fewest < graph_.size() && work_ < budget) {
       const Node node = waiting.pop().node;
       if (graph_[node].size() > mostLinks) continue;
       // Keys go stale as neighbours are taken out, so each is checked when its turn comes.
@@ -47,8 +48,7 @@ class Contraction {
   /// Low for a node that leaves the graph smaller, and that has few layers of shortcuts under it.
   Cost importanceOf(Node node, std::size_t shortcuts) const {
     const auto links = static_cast<Cost>(graph_[node].size());
-    return KL * depths_[node] + KD * links + KN * gone_[node] +
-           KQ * static_cast<Cost>(shortcuts) / std::max<Cost>(links, 1);
+    return 100 * depths_[node] + 10 * links + 400 * static_cast<Cost>(shortcuts) / std::max<Cost>(links, 1);
   }
 
   void findShortcuts(Node node) {
@@ -79,12 +79,12 @@ class Contraction {
       const Frontier::Entry entry = frontier_.pop();
       if (entry.key != labels_[entry.node].cost) continue;
       ++settled;
-      work_ += std::ssize(graph_[entry.node]) + 8;
+      work_ += std::ssize(graph_[entry.node]) + workOfPop;
       for (const Link& link : graph_[entry.node]) {
         const Cost cost = entry.key + link.cost;
         if (cost > furthest || !labels_.improve(link.to, {cost})) continue;
         frontier_.push({.key = cost, .node = link.to});
-        work_ += 4;
+        work_ += workOfPush;
         if (cost > wanted_[link.to]) continue;
         wanted_[link.to] = -1;
         --left;
@@ -96,7 +96,6 @@ class Contraction {
     for (const Link& link : graph_[node]) {
       std::erase_if(graph_[link.to], [&](const Link& back) { return back.to == node; });
       depths_[link.to] = std::max(depths_[link.to], depths_[node] + 1);
-      ++gone_[link.to];
     }
     for (const auto& [from, link] : shortcuts_) {
       join(from, link);
@@ -115,7 +114,6 @@ class Contraction {
 
   Graph& graph_;
   std::vector<Cost> depths_;
-  std::vector<Cost> gone_;
   /// The cost of the shortcut that each node would need, or -1.
   std::vector<Cost> wanted_;
   std::vector<Shortcut> shortcuts_;
@@ -126,8 +124,8 @@ class Contraction {
 
 }  // namespace
 
-std::vector<Node> contract(Graph& graph, const std::vector<bool>& pinned, std::int64_t budget) {
-  return Contraction(graph).run(pinned, budget);
+std::vector<Node> contract(Graph& graph, const std::vector<bool>& pinned, std::size_t fewest, std::int64_t budget) {
+  return Contraction(graph).run(pinned, fewest, budget);
 }
 
 }  // namespace gamekeeper::routing

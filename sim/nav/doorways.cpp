@@ -9,7 +9,7 @@ std::pair<int, int> rowByRow(Cell cell) { return {cell.row, cell.column}; }
 
 }  // namespace
 
-Doorways::Doorways(const Grid& closed, std::span<const Door> doors) : zones_(closed) {
+Doorways::Doorways(const Grid& closed, std::span<const Door> doors) : doorCount_(doors.size()), zones_(closed) {
   for (DoorId door = 0; door < doors.size(); ++door) {
     for (const Cell cell : doors[door].cells) sills_.push_back({cell, door});
   }

@@ -25,6 +25,7 @@ class Doorways {
   /// `closed` has wall for the doors' cells.
   Doorways(const Grid& closed, std::span<const Door> doors);
 
+  std::size_t doorCount() const { return doorCount_; }
   std::optional<DoorId> doorAt(Cell cell) const;
   bool inOneZone(Cell a, Cell b) const { return zones_.connected(a, b); }
   std::optional<Place> placeOf(Cell cell) const;
@@ -44,6 +45,7 @@ class Doorways {
 
   std::optional<Place> sillAt(Cell cell) const;
 
+  std::size_t doorCount_;
   Regions zones_;
   /// The doors' cells, row by row. They are the first places.
   std::vector<Sill> sills_;

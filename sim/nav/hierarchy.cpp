@@ -8,6 +8,8 @@ namespace {
 // These keep the memory for building to a few hundred megabytes.
 constexpr std::size_t mostNodes = 1'000'000;
 constexpr std::size_t mostLinks = 8'000'000;
+/// Its table takes 10 bytes for each pair.
+constexpr std::size_t largestTabledCore = 700;
 
 std::optional<Graph> linkUp(const Subgoals& subgoals) {
   if (subgoals.size() > mostNodes) return std::nullopt;
@@ -63,7 +65,8 @@ std::optional<Hierarchy> Hierarchy::build(const Subgoals& subgoals, const Doorwa
   for (Node node = 0; node < graph->size(); ++node) {
     subgoals.eachDoorStep(subgoals.cellOf(node), [&](Cell /*to*/, Cell /*doorCell*/) { atDoor[node] = true; });
   }
-  std::vector<Node> order = contract(*graph, atDoor, budget);
+  const std::size_t tabled = doorways.doorCount() == 0 ? largestTabledCore : 0;
+  std::vector<Node> order = contract(*graph, atDoor, tabled, budget);
 
   Hierarchy built;
   built.firstOfCore_ = static_cast<Node>(order.size());
@@ -83,13 +86,16 @@ std::optional<Hierarchy> Hierarchy::build(const Subgoals& subgoals, const Doorwa
     built.links_.endList();
     if (built.rankOf(node) < built.firstOfCore_) continue;
     subgoals.eachDoorStep(cell, [&](Cell to, Cell doorCell) {
-      const DoorId door = *doorways.doorAt(doorCell);
-      built.doorLinks_.items.push_back({{octile(cell, to), built.rankOf(subgoals.nodeAt(to))}, door});
-      built.doorCount_ = std::max<std::size_t>(built.doorCount_, door + 1);
+      built.doorLinks_.items.push_back(
+          {{octile(cell, to), built.rankOf(subgoals.nodeAt(to))}, *doorways.doorAt(doorCell)});
     });
     built.doorLinks_.endList();
   }
-  built.placeLandmarks();
+  if (built.coreSize() <= tabled) {
+    built.tabulate();
+  } else {
+    built.placeLandmarks(std::vector<std::uint8_t>(doorways.doorCount(), 1));
+  }
   return built;
 }
 
@@ -100,19 +106,38 @@ void Hierarchy::eachCoreLink(Node node, OpenDoors open, auto follow) const {
   }
 }
 
-void Hierarchy::placeLandmarks() {
-  bearings_.resize(cells_.size() - firstOfCore_);
-  if (bearings_.empty()) return;
-  const std::vector<std::uint8_t> allOpen(doorCount_, 1);
+/// Labels every node of the core that can be reached.
+void Hierarchy::spreadOverCore(Node source, OpenDoors open, Search& search) const {
+  search.begin({}, {}, cells_.size());
+  search.forward.improve(source, {0});
+  search.pressOn(
+      firstOfCore_, [](Node /*node*/) { return Cost{0}; },
+      [&](Node node, auto follow) { eachCoreLink(node, open, follow); });
+}
+
+void Hierarchy::tabulate() {
+  pairCosts_.assign(coreSize() * coreSize(), noCost);
+  pairLinks_.resize(pairCosts_.size());
+  Search search;
+  for (Node source = firstOfCore_; source < cells_.size(); ++source) {
+    spreadOverCore(source, {}, search);
+    for (const Node node : search.forward.reached()) {
+      const std::size_t pair = (source - firstOfCore_) * coreSize() + (node - firstOfCore_);
+      const auto links = links_[node];
+      pairCosts_[pair] = search.forward[node].cost;
+      pairLinks_[pair] =
+          static_cast<std::uint16_t>(std::ranges::find(links, search.forward[node].parent, &Link::to) - links.begin());
+    }
+  }
+}
+
+void Hierarchy::placeLandmarks(OpenDoors allOpen) {
+  bearings_.resize(coreSize());
   Search search;
   std::vector<Cost> nearest(bearings_.size(), noCost);
   // Measures from one node, and returns the node that is furthest from all those measured from.
   const auto measureFrom = [&](Node source, std::size_t landmark) {
-    search.begin({}, {}, cells_.size());
-    search.forward.improve(source, {0});
-    search.pressOn(
-        firstOfCore_, [](Node /*node*/) { return Cost{0}; },
-        [&](Node node, auto follow) { eachCoreLink(node, allOpen, follow); });
+    spreadOverCore(source, allOpen, search);
     for (const Node node : search.forward.reached()) {
       bearings_[node - firstOfCore_][landmark] = search.forward[node].cost;
       nearest[node - firstOfCore_] = std::min(nearest[node - firstOfCore_], search.forward[node].cost);
@@ -130,8 +155,12 @@ void Hierarchy::placeLandmarks() {
 }
 
 void Hierarchy::finish(Search& search, OpenDoors open, std::vector<Cell>& waypoints) const {
-  climb(search);
-  if (!bearings_.empty()) crossCore(search, open);
+  if (firstOfCore_ > 0) climb(search);
+  if (bearings_.empty()) {
+    crossByTable(search);
+  } else {
+    crossByLandmarks(search, open);
+  }
   search.trace(
       waypoints, [&](Node node) { return cells_[node]; },
       [&](Node from, Node via, Node to) { unpack(from, via, to, waypoints); });
@@ -164,7 +193,43 @@ void Hierarchy::climb(Search& search) const {
   });
 }
 
-void Hierarchy::crossCore(Search& search, OpenDoors open) const {
+void Hierarchy::crossByTable(Search& search) const {
+  struct Exit {
+    Cost cost = 0;
+    Node node = 0;
+  };
+  thread_local std::vector<Exit> kept;
+  std::vector<Exit>& exits = kept;
+  exits.clear();
+  for (const Node node : search.backward.reached()) {
+    if (node >= firstOfCore_) exits.push_back({search.backward[node].cost, node});
+  }
+  const auto pairOf = [&](Node from, Node to) { return (from - firstOfCore_) * coreSize() + (to - firstOfCore_); };
+  Node entry = noNode;
+  for (const Node node : search.forward.reached()) {
+    const Cost cost = search.forward[node].cost;
+    if (node < firstOfCore_ || cost + octile(cells_[node], search.goal) >= search.best) continue;
+    search.work += std::ssize(exits);
+    for (const Exit& exit : exits) {
+      const Cost through = cost + pairCosts_[pairOf(node, exit.node)] + exit.cost;
+      if (through >= search.best) continue;
+      search.best = through;
+      search.meeting = exit.node;
+      entry = node;
+    }
+  }
+  if (entry == noNode) return;
+
+  // Labels the way across, back to the entry or to a node that was reached as cheaply already.
+  for (Node node = search.meeting; node != entry;) {
+    const Link& link = links_[node][pairLinks_[pairOf(entry, node)]];
+    const Cost cost = search.forward[entry].cost + pairCosts_[pairOf(entry, node)];
+    if (!search.forward.improve(node, {cost, link.to, link.via})) break;
+    node = link.to;
+  }
+}
+
+void Hierarchy::crossByLandmarks(Search& search, OpenDoors open) const {
   Bearings goal;
   goal.fill(noCost);
   for (const Node node : search.backward.reached()) {

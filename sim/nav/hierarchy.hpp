@@ -12,8 +12,9 @@
 
 namespace gamekeeper::routing {
 
-/// Its nodes are the subgoals, numbered by rank. Those at doors, and any that the budget did not reach, form the core
-/// at the top. A search climbs from both ends, and crosses the core by A* with landmarks.
+/// Its nodes are the subgoals, numbered by rank. A search climbs from both ends to the core at the top. A small core
+/// with no doors has a table of all its paths. Any other, which holds every node at a door and all that the budget did
+/// not reach, is crossed by A* with landmarks.
 class Hierarchy {
  public:
   /// None if the graph is too large to keep. `budget` is as for `contract`.
@@ -43,10 +44,14 @@ class Hierarchy {
   using Bearings = std::array<Cost, 8>;
 
   Hierarchy() = default;
-  void placeLandmarks();
+  std::size_t coreSize() const { return cells_.size() - firstOfCore_; }
+  void spreadOverCore(Node source, OpenDoors open, Search& search) const;
+  void tabulate();
+  void placeLandmarks(OpenDoors allOpen);
   void eachCoreLink(Node node, OpenDoors open, auto follow) const;
   void climb(Search& search) const;
-  void crossCore(Search& search, OpenDoors open) const;
+  void crossByTable(Search& search) const;
+  void crossByLandmarks(Search& search, OpenDoors open) const;
   void unpack(Node from, Node via, Node to, std::vector<Cell>& waypoints) const;
 
   std::vector<Node> ranks_;
@@ -54,10 +59,12 @@ class Hierarchy {
   /// Below the core they lead upward only.
   Lists<Link> links_;
   Node firstOfCore_ = 0;
-  std::size_t doorCount_ = 0;
-  /// These two count from `firstOfCore_`.
+  /// The rest count from `firstOfCore_`.
   Lists<DoorLink> doorLinks_;
   std::vector<Bearings> bearings_;
+  /// For each pair of nodes: the cost, and which of the second's links leads toward the first.
+  std::vector<Cost> pairCosts_;
+  std::vector<std::uint16_t> pairLinks_;
 };
 
 }  // namespace gamekeeper::routing

@@ -22,8 +22,8 @@ Grid closedUp(const Grid& grid, std::span<const Door> doors, Walkability rule) {
 
 /// Enough to finish all but noisy maps.
 std::int64_t contractionBudget(const Grid& grid) {
-  constexpr std::int64_t perCell = 400;
-  return std::clamp<std::int64_t>(perCell * static_cast<std::int64_t>(grid.size()), 40'000'000, 600'000'000);
+  constexpr std::int64_t perCell = 270;
+  return std::clamp<std::int64_t>(perCell * static_cast<std::int64_t>(grid.size()), 70'000'000, 500'000'000);
 }
 
 }  // namespace
