@@ -30,31 +30,31 @@ struct Level {
 
 /// By Difficulty.
 constexpr std::array<Level, 3> levels{{
-    {.wariness = 3, .foresight = 2, .stepCost = 0.3, .spotsCompared = 1},
-    {.wariness = 7,
-     .foresight = 5,
+    {.wariness = 2, .foresight = 1, .stepCost = 0.3, .spotsCompared = 1},
+    {.wariness = 6,
+     .foresight = 4,
      .recall = 1,
      .stepCost = 0.3,
      .exposureCost = 0.3,
      .inViewCost = 2,
      .deadEndCost = 4,
-     .lureSteps = 7,
+     .lureSteps = 6,
      .spotsCompared = 4},
-    {.wariness = 18,
-     .foresight = 14,
+    {.wariness = 24,
+     .foresight = 18,
      .recall = 25,
      .stepCost = 0.1,
      .exposureCost = 0.5,
-     .inViewCost = 3,
+     .inViewCost = 6,
      .deadEndCost = 8,
-     .roomBonus = 0.5,
+     .roomBonus = 0.8,
      .lureSteps = 2,
      .spotsCompared = 12},
 }};
 
 constexpr std::size_t mostThreats = 6;
-/// Keeps a hider from dithering between two ways of about equal worth.
-constexpr double turningBackCost = 1;
+/// The decisions for which turning back makes doing so again dearer.
+constexpr int ditheringPerTurn = 6;
 /// A new spot is within this many steps, and the hider rests there for this many decisions, up to twice as many.
 constexpr int spotSteps = 10;
 constexpr int restDecisions = 16;
@@ -88,13 +88,13 @@ class Choice {
   HiderStep hide() {
     noteThreats();
     const Threat* nearest = memory_.threats.empty() ? nullptr : &memory_.threats.front().threat;
-    if (nearest == nullptr || stepsFrom(*nearest) > level_.wariness) {
-      memory_.going = settle();
-      return {memory_.going};
-    }
-    memory_.spot.reset();
-    memory_.going = flee();
-    return {memory_.going, given_.lureReady && nearest->chasing && stepsFrom(*nearest) <= level_.lureSteps};
+    const bool threatened = nearest != nullptr && stepsFrom(*nearest) <= level_.wariness;
+    if (threatened) memory_.spot.reset();
+    const Step step = threatened ? flee() : settle();
+    const bool turnsBack = step && memory_.going == opposite(*step);
+    memory_.dithering = turnsBack ? memory_.dithering + ditheringPerTurn : std::max(0, memory_.dithering - 1);
+    memory_.going = step;
+    return {step, threatened && given_.lureReady && nearest->chasing && stepsFrom(*nearest) <= level_.lureSteps};
   }
 
  private:
@@ -129,7 +129,7 @@ class Choice {
     std::array<double, allDirections.size()> firstStepWorth{};
     for (const Way& way : std::span(ways).subspan(1)) ++firstStepWorth[std::to_underlying(way.first)];
     for (double& worth : firstStepWorth) worth = level_.roomBonus * std::sqrt(worth);
-    if (memory_.going) firstStepWorth[std::to_underlying(opposite(*memory_.going))] -= turningBackCost;
+    if (memory_.going) firstStepWorth[std::to_underlying(opposite(*memory_.going))] -= 1 + memory_.dithering;
 
     const auto worthOf = [&](std::size_t index) {
       const Way& way = ways[index];
@@ -194,7 +194,10 @@ class Choice {
 
   /// Out of dead ends above all, and then far from the seekers that it knows of.
   Cell chooseSpot() {
-    const auto places = ownReach.from(board_, here_).fill(spotSteps);
+    // One that has just run does not go back to look.
+    const Cell ahead = memory_.going ? offsetOf(*memory_.going) : Cell{};
+    const auto isOnward = [&](Cell cell, int /*steps*/) { return dot(centreOf(cell - here_), centreOf(ahead)) >= 0; };
+    const auto places = ownReach.from(board_, here_).fill(spotSteps, isOnward);
     if (places.size() == 1) return here_;
     Cell best;
     std::pair bestWorth(-unreached, 0);

@@ -48,6 +48,8 @@ struct HiderMemory {
   std::vector<Recalled> threats;
   /// The last step, unless the hider stood still.
   std::optional<Direction> going;
+  /// Grows when it turns straight back, and fades with every other decision.
+  int dithering = 0;
   /// Where it is making for while nobody is near.
   std::optional<Cell> spot;
   /// The decisions that it will yet stand there.
@@ -55,7 +57,7 @@ struct HiderMemory {
   /// Only saves time, so it is not saved.
   Route route;
 
-  void describe(auto& archive) { archive(threats, going, spot, rest); }
+  void describe(auto& archive) { archive(threats, going, dithering, spot, rest); }
 };
 
 struct HiderSituation {

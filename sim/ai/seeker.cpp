@@ -45,7 +45,9 @@ class Decision {
     noteLures();
     if (memory_.investigating) memory_.markSearched(here_);
 
-    if (const Step step = towardQuarry(); pausing() || step) return {step, SeekerStage::quarry};
+    const Step chase = towardQuarry();
+    if (pausing()) return {std::nullopt, SeekerStage::quarry};
+    if (chase) return {chase, SeekerStage::quarry};
     if (const Step step = towardLure()) return {step, SeekerStage::lure};
     if (const Step step = aroundLastSeen()) return {step, SeekerStage::lastSeen};
     return {};

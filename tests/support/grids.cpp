@@ -1,10 +1,14 @@
 #include "tests/support/grids.hpp"
 
+#include <ostream>
 #include <stdexcept>
 
 #include "sim/content/text_map.hpp"
-#include "sim/core/random.hpp"
 #include "sim/grid/regions.hpp"
+
+std::ostream& gamekeeper::operator<<(std::ostream& out, Cell cell) {
+  return out << '(' << cell.column << ", " << cell.row << ')';
+}
 
 namespace gamekeeper::testing {
 namespace {
@@ -70,7 +74,7 @@ void digMaze(Grid& grid, Random& random) {
 
 void strewRuins(Grid& grid, Random& random) {
   for (std::size_t piece = 0; piece < grid.size() / 24; ++piece) {
-    const Cell corner = grid.cellOf(random.below(grid.size()));
+    const Cell corner = anyCell(grid, random);
     const int length = wholeBetween(random, 1, 5);
     if (random.chance(0.1)) {
       paintBox(grid, {corner, corner + Cell{2, 1}}, Terrain::water);
@@ -124,6 +128,14 @@ Grid strewnGrid(int width, int height, double blockedShare, std::uint64_t seed) 
     if (random.chance(blockedShare)) grid.set(grid.cellOf(index), random.chance(0.2) ? Terrain::water : Terrain::wall);
   }
   return grid;
+}
+
+Cell anyCell(const Grid& grid, Random& random) { return grid.cellOf(random.below(grid.size())); }
+
+Cell anyFloor(const Grid& grid, Random& random) {
+  Cell cell = anyCell(grid, random);
+  while (!grid.isOpen(cell)) cell = anyCell(grid, random);
+  return cell;
 }
 
 }  // namespace gamekeeper::testing

@@ -2,10 +2,19 @@
 #pragma once
 
 #include <cstdint>
+#include <iosfwd>
 #include <string>
 #include <vector>
 
+#include "sim/core/random.hpp"
 #include "sim/grid/grid.hpp"
+
+namespace gamekeeper {
+
+/// For GoogleTest's messages.
+std::ostream& operator<<(std::ostream& out, Cell cell);
+
+}  // namespace gamekeeper
 
 namespace gamekeeper::testing {
 
@@ -25,5 +34,9 @@ Grid generatedGrid(int width, int height, std::uint64_t seed);
 
 /// Walls and water strewn at random, with no border and any number of regions.
 Grid strewnGrid(int width, int height, double blockedShare, std::uint64_t seed);
+
+Cell anyCell(const Grid& grid, Random& random);
+/// The grid has floor.
+Cell anyFloor(const Grid& grid, Random& random);
 
 }  // namespace gamekeeper::testing
