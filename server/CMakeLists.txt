@@ -2,10 +2,11 @@
 
 find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 
-gamekeeper_library(server . PUBLIC gamekeeper::protocol PRIVATE Boost::headers CLI11::CLI11 spdlog::spdlog Threads::Threads)
+gamekeeper_library(server . PUBLIC gamekeeper::protocol PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads)
 target_compile_definitions(gamekeeper_server PRIVATE GAMEKEEPER_VERSION="${PROJECT_VERSION}")
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} games/*)

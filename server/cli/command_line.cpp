@@ -30,8 +30,8 @@ CLI::Option* addNumber(CLI::App& command, const std::string& flag, Number& numbe
   return command.add_option_function<std::string>(flag, read, help)->type_name("N");
 }
 
-template <class Enum>
-CLI::Option* addChoice(CLI::App& command, const std::string& flag, Enum& choice, const std::string& help) {
+template <class Enum, class Target>
+CLI::Option* addChoice(CLI::App& command, const std::string& flag, Target& choice, const std::string& help) {
   const auto read = [=, &choice](const std::string& text) {
     const auto found = named<Enum>(text);
     if (!found)
@@ -60,8 +60,9 @@ void addServe(CLI::App& app, Result<>& result) {
                            "The port, or 0 for any that is free (default: 7350)");
   addNumber(command, "--threads", options->threads, 1U, 1024U,
             "Threads that run rooms (default: one for each usable core)");
-  addChoice(command, "--log-level", options->logLevel, "debug, info, warn or error (default: info)");
-  addChoice(command, "--log-format", options->logFormat, "text or json (default: text on a terminal, otherwise json)");
+  addChoice<LogLevel>(command, "--log-level", options->logLevel, "debug, info, warn or error (default: info)");
+  addChoice<LogFormat>(command, "--log-format", options->logFormat,
+                       "text or json (default: text on a terminal, otherwise json)");
   readFlagsFromEnvironment(command);
   command.callback([&result, options] { result = serve(*options); });
 }
@@ -72,6 +73,13 @@ void addSimulate(CLI::App& app, Result<>& result) {
   command.add_option("GAME", options->game, "A game file or folder, or a bundled game's name")->required();
   addNumber<std::uint64_t>(command, "--seed", options->seed, 0, UINT64_MAX,
                            "The same seed plays the same match (default: 1)");
+  addNumber<std::uint64_t>(command, "--matches", options->matches, 1, 10'000'000,
+                           "Play this many, on seeds from --seed up, and report win rates and mean figures");
+  addNumber(command, "--threads", options->threads, 1U, 1024U,
+            "Threads for --matches (default: one for each usable core)");
+  addChoice<Difficulty>(command, "--difficulty", options->difficulty, "dumb, normal or smart, for every bot");
+  command.add_flag("--rotate", options->rotate, "Pass the bots' difficulties one starting place along with each seed");
+  command.add_option("--svg", options->svg, "Draw the first match in this file")->type_name("OUT");
   command.add_flag("--json", options->json, "Print JSON");
   command.callback([&result, options] { result = simulate(*options); });
 }

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
+#include "sim/core/difficulty.hpp"
 #include "sim/core/result.hpp"
 
 namespace gamekeeper {
@@ -11,10 +13,19 @@ namespace gamekeeper {
 struct SimulateOptions {
   std::string game;
   std::uint64_t seed = 1;
+  /// With a count, it reports on them all together.
+  std::uint64_t matches = 0;
+  /// 0 is one for each usable core.
+  unsigned threads = 0;
+  /// For every bot, in place of the game file's.
+  std::optional<Difficulty> difficulty;
+  /// Whether each match passes the bots' difficulties one starting place along.
+  bool rotate = false;
+  std::string svg;
   bool json = false;
 };
 
-/// Plays one match of bots only, at full speed, and prints how it ended.
+/// Plays matches of bots only, at full speed, and prints how they ended.
 Result<> simulate(const SimulateOptions& options);
 
 }  // namespace gamekeeper

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <utility>
 
 #include "sim/rules/show.hpp"
@@ -132,6 +133,19 @@ void Match::startWithBots() {
     standIn(static_cast<Team>(team), outline.teams[team].seats, outline.teams[team].bots);
   }
   stage_.phaseEndsAt = stage_.tick;
+}
+
+void Match::rotateDifficulties(std::uint64_t places) {
+  std::map<std::optional<Team>, std::vector<Entity>> teams;
+  for (const Standing& standing : rules_->standings()) {
+    const Entity& entity = stage_.world[standing.entity];
+    teams[entity.team].push_back(entity);
+  }
+  for (const auto& [team, bots] : teams) {
+    for (std::size_t index = 0; index < bots.size(); ++index) {
+      stage_.world[bots[(index + places % bots.size()) % bots.size()].id].difficulty = bots[index].difficulty;
+    }
+  }
 }
 
 Result<std::optional<Team>> Match::chooseTeam(std::optional<Team> wanted) const {

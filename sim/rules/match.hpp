@@ -66,6 +66,8 @@ class Match {
   Result<> setDifficulty(Difficulty difficulty, std::optional<Team> team);
   /// Starts a round of bots only. A side that has no bots gets one for each of its seats.
   void startWithBots();
+  /// Passes the bots' own difficulties along their team's starting places, so that trials favour none.
+  void rotateDifficulties(std::uint64_t places);
 
   void step();
   /// Those of the last step, and of the commands before it.

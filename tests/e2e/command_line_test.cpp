@@ -118,6 +118,37 @@ TEST(Simulate, ARacesRowsHaveItsFiguresAsJsonAndAsATable) {
   EXPECT_THAT(table, HasSubstr("hash: " + result["hash"].get<std::string>()));
 }
 
+TEST(Simulate, ManyMatchesGiveTheSameReportOnAnyNumberOfThreads) {
+  const Folder folder(
+      {{"duel.json",
+        R"({"rules": "race", "map": [[0, 0], [300, 0], [400, 200]], "bots": [{"difficulty": "dumb"}, {"difficulty": "smart"}]})"}});
+  const auto report = [&](const std::string& threads) {
+    return runGamekeeper(
+        {"simulate", folder / "duel.json", "--matches", "12", "--rotate", "--threads", threads, "--json"});
+  };
+  const Outcome outcome = report("3");
+  EXPECT_EQ(outcome.out, report("1").out);
+  EXPECT_THAT(outcome.err, HasSubstr("12/12"));
+  const Json result = Json::parse(outcome.out);
+  EXPECT_EQ(
+      result["groups"][0]["wins"].get<int>() + result["groups"][1]["wins"].get<int>() + result["draws"].get<int>(), 12);
+  std::vector<double> meanGridSlots;
+  for (const Json& figure : result["figures"]) {
+    if (figure["figure"] == "grid") meanGridSlots.push_back(figure["mean"]);
+  }
+  EXPECT_EQ(meanGridSlots, (std::vector{1.5, 1.5}));
+}
+
+TEST(Simulate, ItDrawsTrailsWithTheUsersTextAsText) {
+  const Folder folder({{"a<b>&c.json", quietHunt({{"bots", 1}, {"roundSeconds", 5}}).dump()}});
+  EXPECT_EQ(runGamekeeper({"simulate", folder / "a<b>&c.json", "--svg", folder / "out.svg"}).status, 0);
+  const std::string svg = Process({"cat", folder / "out.svg"}).wait().out;
+  EXPECT_THAT(svg,
+              ::testing::AllOf(HasSubstr("<polyline"), HasSubstr("normal seeker"), HasSubstr("a&#60;b&#62;&#38;c")));
+  EXPECT_THAT(runGamekeeper({"simulate", "hunt", "--svg", folder / "no/out.svg"}).err,
+              HasSubstr("out.svg: cannot be written"));
+}
+
 TEST(Http, TheOpenRoutesAnswerAnyOriginAndOthersSayWhyNot) {
   const Server server({{"quiet", quietHunt()}});
   for (const std::string path : {"/", "/healthz", "/readyz", "/api/games", "/api/rooms?any=1"}) {
