@@ -58,6 +58,9 @@ struct Carriage {
   /// The tile that it is on.
   Tile tile() const { return progress < 0.5 ? from : to.tile; }
 
+  /// Whether it is still slowed by colliding again before the token was taken.
+  bool isShaken() const { return recovery < 1; }
+
   /// The model with this carriage's factors.
   CarriageModel tuned(const CarriageModel& model) const {
     return {model.topSpeed * pace, model.acceleration * grip * recovery * std::max(pace, 1e-3), model.turnRate};

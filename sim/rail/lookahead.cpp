@@ -16,12 +16,20 @@ constexpr std::size_t mostProspects = 4000;
 // What an approach loses of its worth: for each step that it takes, and for a collision just after the token.
 constexpr double costOfDelay = 0.001;
 constexpr double costOfTrap = 0.25;
+/// What a place loses for each turning back on the way. Without it, a bot waits by shuttling in a siding.
+constexpr double costOfTurningBack = 0.03;
 
 /// Where a carriage could be after some steps, and the turn that it must take now to be there.
 struct Prospect {
   Arrival arrival;
   int step = 0;
   Turn first = Turn::straight;
+  std::uint8_t turnsBack = 0;
+
+  Prospect after(const RouteStep& on) const {
+    return {on.to, step + on.cost, step == 0 ? on.turn : first,
+            static_cast<std::uint8_t>(turnsBack + (on.turnsBack ? 1 : 0))};
+  }
 };
 
 /// Walks every way on from a junction, step by step.
@@ -31,7 +39,7 @@ class Explorer {
   void explore(const Routes& routes, Arrival junction, int steps, auto visit) {
     seenOn_.resize(std::max(seenOn_.size(), routes.track().size() * 4));
     next_.clear();
-    routes.forEachStep(junction, [&](const RouteStep& first) { next_.push_back({first.to, first.cost, first.turn}); });
+    branch(routes, {junction});
     std::size_t tried = 0;
     for (int step = 1; !next_.empty(); ++step) {
       std::swap(now_, next_);
@@ -53,8 +61,7 @@ class Explorer {
   bool isNew(Arrival arrival) { return std::exchange(seenOn_[arrival.index()], round_) != round_; }
 
   void branch(const Routes& routes, const Prospect& from) {
-    routes.forEachStep(from.arrival,
-                       [&](const RouteStep& on) { next_.push_back({on.to, from.step + on.cost, from.first}); });
+    routes.forEachStep(from.arrival, [&](const RouteStep& on) { next_.push_back(from.after(on)); });
   }
 
   std::vector<Prospect> now_;
@@ -75,6 +82,7 @@ struct Favourite {
   double worth = 0;
 
   void consider(const Prospect& prospect, double itsWorth) {
+    itsWorth -= prospect.turnsBack * costOfTurningBack;
     if (!turn || itsWorth > worth) *this = {prospect.first, itsWorth};
   }
 };
@@ -84,8 +92,7 @@ bool isTrapped(const Routes& routes, const Traffic& traffic, Prospect prospect) 
   while (prospect.step <= Traffic::mostSteps) {
     if (traffic.meets(prospect.arrival, prospect.step)) return true;
     if (routes.track().waysOn(prospect.arrival).isJunction()) break;
-    const RouteStep on = routes.bestStep(prospect.arrival);
-    prospect = {on.to, prospect.step + on.cost};
+    prospect = prospect.after(routes.bestStep(prospect.arrival));
   }
   return false;
 }

@@ -9,6 +9,8 @@ namespace {
 
 /// In steps: how far the rivals may fall behind what was expected of them.
 constexpr double grace = 4;
+/// Two bots that both insist on the best branch can keep colliding, so after a repeat each may give way.
+constexpr double giveWayChance = 0.5;
 
 }  // namespace
 
@@ -22,17 +24,16 @@ std::optional<Turn> RailBots::choose(const Carriage& carriage, Difficulty diffic
                                      Random& random) {
   if (!railway_.track().waysOn(carriage.to).isJunction()) return std::nullopt;
   routes_.planTo(railway_.token().tile);
-  switch (difficulty) {
-    case Difficulty::dumb: return chooseCarelessly(carriage.to, random);
-    case Difficulty::normal: return routes_.bestStep(carriage.to).turn;
-    case Difficulty::smart: return chooseAmongRivals(carriage, memory);
+  const bool justCrashed = std::exchange(memory.crashes, carriage.crashes) != carriage.crashes;
+  const bool givesWay = justCrashed && carriage.isShaken() && random.chance(giveWayChance);
+  if (givesWay || (difficulty == Difficulty::dumb && random.chance(wrongBranchChance))) {
+    return wrongBranch(carriage.to, random);
   }
-  std::unreachable();
+  return difficulty == Difficulty::smart ? chooseAmongRivals(carriage, memory) : routes_.bestStep(carriage.to).turn;
 }
 
-Turn RailBots::chooseCarelessly(Arrival junction, Random& random) const {
+Turn RailBots::wrongBranch(Arrival junction, Random& random) const {
   const Turn best = routes_.bestStep(junction).turn;
-  if (!random.chance(wrongBranchChance)) return best;
   const Ways ways = railway_.track().waysOn(junction);
   const Turn drawn = ways.turns[random.below(ways.count - 1U)];
   return drawn == best ? ways.turns[ways.count - 1U] : drawn;
@@ -60,7 +61,7 @@ bool RailBots::areRivalsOnCourse(const Carriage& carriage, const Traffic& traffi
   const double secondsPerStep = 1 / std::max(model.topSpeed, 1e-3);
   const Token& token = railway_.token();
   const double due = token.age + (traffic.stepsUntilTaken() + model.lagFrom(carriage.speed)) * secondsPerStep;
-  if (memory.token != token.number) memory = {token.number, due};
+  if (memory.token != token.number) memory = {token.number, due, memory.crashes};
   return due <= memory.rivalDue + grace * secondsPerStep && traffic.taker()->pace > 0;
 }
 

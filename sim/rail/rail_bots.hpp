@@ -18,8 +18,10 @@ struct RailBotMemory {
   /// The number of a token, and the age at which it first expected a rival to reach it.
   std::uint32_t token = 0;
   double rivalDue = 0;
+  /// Its carriage's crashes as of the last junction.
+  int crashes = 0;
 
-  void describe(auto& archive) { archive(token, rivalDue); }
+  void describe(auto& archive) { archive(token, rivalDue, crashes); }
 };
 
 /// Chooses for the bots of one railway. They share the plans for each token, which are a cache and are not saved.
@@ -32,7 +34,7 @@ class RailBots {
   std::optional<Turn> choose(const Carriage& carriage, Difficulty difficulty, RailBotMemory& memory, Random& random);
 
  private:
-  Turn chooseCarelessly(Arrival junction, Random& random) const;
+  Turn wrongBranch(Arrival junction, Random& random) const;
   Turn chooseAmongRivals(const Carriage& carriage, RailBotMemory& memory);
   bool areRivalsOnCourse(const Carriage& carriage, const Traffic& traffic, RailBotMemory& memory) const;
 

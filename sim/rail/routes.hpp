@@ -21,6 +21,7 @@ struct RouteStep {
   Arrival to;
   /// In tiles.
   int cost = 1;
+  bool turnsBack = false;
 };
 
 /// One plan serves every carriage, wherever a wrong branch or a collision leaves it.
@@ -43,7 +44,7 @@ class Routes {
   /// Visits the steps that a route may take from a waypoint: straight, left, right and back.
   void forEachStep(Arrival arrival, auto visit) const {
     for (const Turn turn : track_->waysOn(arrival)) visit(RouteStep{turn, track_->after(arrival, turn)});
-    if (turnsBackAt(arrival)) visit(RouteStep{Turn::straight, track_->back(arrival), 1 + crashCost_});
+    if (turnsBackAt(arrival)) visit(RouteStep{Turn::straight, track_->back(arrival), 1 + crashCost_, true});
   }
 
  private:
