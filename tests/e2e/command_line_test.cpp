@@ -119,9 +119,9 @@ TEST(Simulate, ARacesRowsHaveItsFiguresAsJsonAndAsATable) {
 }
 
 TEST(Simulate, ManyMatchesGiveTheSameReportOnAnyNumberOfThreads) {
-  const Folder folder(
-      {{"duel.json",
-        R"({"rules": "race", "map": [[0, 0], [300, 0], [400, 200]], "bots": [{"difficulty": "dumb"}, {"difficulty": "smart"}]})"}});
+  const Folder folder(FileTexts{
+      {"duel.json",
+       R"({"rules": "race", "map": [[0, 0], [300, 0], [400, 200]], "bots": [{"difficulty": "dumb"}, {"difficulty": "smart"}]})"}});
   const auto report = [&](const std::string& threads) {
     return runGamekeeper(
         {"simulate", folder / "duel.json", "--matches", "12", "--rotate", "--threads", threads, "--json"});

@@ -10,19 +10,22 @@
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
+#include <thread>
 
 #include "tests/harness/wire.hpp"
 
 namespace gamekeeper::testing {
 
-Folder::Folder(const std::map<std::string, std::string>& files) {
+Folder::Folder(const FileTexts& files) {
   std::string pattern = std::filesystem::temp_directory_path() / "gamekeeper-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make a temporary folder");
   path_ = pattern;
-  for (const auto& [name, bytes] : files) {
-    std::filesystem::create_directories((path_ / name).parent_path());
-    std::ofstream(path_ / name, std::ios::binary) << bytes;
-  }
+  for (const auto& [name, bytes] : files) write(name, bytes);
+}
+
+void Folder::write(const std::string& name, const std::string& bytes) const {
+  std::filesystem::create_directories((path_ / name).parent_path());
+  std::ofstream(path_ / name, std::ios::binary) << bytes;
 }
 
 Folder::~Folder() {
@@ -66,14 +69,25 @@ const std::string& Process::awaitOutput(const std::string& text) {
   return printed_;
 }
 
+std::string Process::log() const {
+  std::ostringstream errors;
+  errors << std::ifstream(folder_ / "stderr").rdbuf();
+  return errors.str();
+}
+
+void Process::awaitLog(const std::string& text) const {
+  for (int tries = 0; !log().contains(text); ++tries) {
+    if (tries == 3000) throw std::runtime_error("it never logged " + text + ": " + log());
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+}
+
 Outcome Process::wait() {
   while (receiveSome(output_.get(), printed_, std::chrono::seconds(1))) {
   }
   int status = 0;
   waitpid(std::exchange(id_, 0), &status, 0);
-  std::ostringstream errors;
-  errors << std::ifstream(folder_ / "stderr").rdbuf();
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), printed_, errors.str()};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), printed_, log()};
 }
 
 Outcome Process::stop() {

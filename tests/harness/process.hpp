@@ -14,15 +14,18 @@
 namespace gamekeeper::testing {
 
 using Words = std::vector<std::string>;
+using FileTexts = std::map<std::string, std::string>;
 
 /// A temporary folder with some files in it.
 class Folder {
  public:
-  explicit Folder(const std::map<std::string, std::string>& files = {});
+  explicit Folder(const FileTexts& files = {});
   Folder(const Folder&) = delete;
   Folder& operator=(const Folder&) = delete;
   ~Folder();
 
+  /// Adds a file, or replaces it.
+  void write(const std::string& name, const std::string& bytes) const;
   std::string operator/(const std::string& name) const { return path_ / name; }
 
  private:
@@ -48,11 +51,15 @@ class Process {
   pid_t id() const { return id_; }
   /// Its standard output, once that has this text. Throws if it ends or takes a minute first.
   const std::string& awaitOutput(const std::string& text);
+  /// Waits until its standard error has this text, or throws after a minute.
+  void awaitLog(const std::string& text) const;
   Outcome wait();
   /// Sends SIGTERM and waits.
   Outcome stop();
 
  private:
+  std::string log() const;
+
   Folder folder_;
   Descriptor output_;
   std::string printed_;
