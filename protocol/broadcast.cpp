@@ -30,7 +30,7 @@ WorldParts encodeWorld(const Game& game) {
   Facts facts;
   facts.text("type", "world");
   facts.text("rules", game.rules);
-  game.ruleSet->showWorld(facts);
+  game.showWorld(facts);
   return splitIntoParts(toJson(facts));
 }
 

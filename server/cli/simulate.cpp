@@ -40,7 +40,7 @@ Result<> drawFirstMatch(const GamePtr& game, const SimulateOptions& options) {
   const auto match = playMatch(game, options.seed, options, &trails);
   if (!match) return std::unexpected(match.error());
   Facts world;
-  game->ruleSet->showWorld(world);
+  game->showWorld(world);
   Picture picture(world);
   trails.draw(**match, picture);
   return picture.write(options.svg, fmt::format("{}, seed {}", game->name, options.seed));

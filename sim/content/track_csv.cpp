@@ -93,7 +93,7 @@ class TrackReader {
     return takePoint(row);
   }
 
-  Track finish() && {
+  Survey finish() && {
     track_.hasWidths = layout_ && ((*layout_)[Column::width] || (*layout_)[Column::left]);
     return std::move(track_);
   }
@@ -114,7 +114,7 @@ class TrackReader {
 
   Result<Layout> layoutWithoutHeader(const TableRow& row) const {
     if (std::ranges::any_of(unknownHeader_, namesDegrees)) {
-      return failure("bad_file", "the points are in degrees; give x and y in metres");
+      return failure("bad_file", "the points are in degrees; give x and y in metres, or save the line as GeoJSON");
     }
     if (unknownHeader_.size() == row.cells.size()) {
       return failure("bad_file",
@@ -165,12 +165,12 @@ class TrackReader {
   std::optional<Layout> layout_;
   /// The last row above the points, if it was not understood.
   std::vector<std::string> unknownHeader_;
-  Track track_;
+  Survey track_;
 };
 
 }  // namespace
 
-Result<Track> readTrackCsv(std::string_view text, std::string_view path) {
+Result<Survey> readTrackCsv(std::string_view text, std::string_view path) {
   const Dialect dialect = dialectOf(text);
   TrackReader reader(dialect);
   TableRows rows(text, dialect.separator);
@@ -178,7 +178,7 @@ Result<Track> readTrackCsv(std::string_view text, std::string_view path) {
     const auto taken = reader.take(*row);
     if (!taken) return failure("bad_file", "{}: line {}: {}", path, row->line, taken.error().message);
   }
-  Track track = std::move(reader).finish();
+  Survey track = std::move(reader).finish();
   if (track.points.empty()) return failure("bad_file", "{}: has no points; give a row of x,y in metres for each", path);
   return track;
 }

@@ -46,11 +46,34 @@ std::vector<double> checkpointsOf(const Road& road) {
   return checkpoints;
 }
 
+Result<> applyHeights(std::vector<Height> heights, CentreLine& line) {
+  if (heights.empty()) return {};
+  for (std::size_t index = 0; index < heights.size(); ++index) {
+    if (heights[index].s <= line.length && (index == 0 || heights[index].s > heights[index - 1].s)) continue;
+    return failure("bad_road", "heights[{}] is at {} m; use rising distances up to the road's length, {:.1f} m", index,
+                   heights[index].s, std::floor(line.length * 10) / 10);
+  }
+  // A loop slopes on over its first point, and an open road is level beyond its outer heights.
+  const Height first = heights.front();
+  const Height last = heights.back();
+  heights.insert(heights.begin(), line.closed ? Height{last.s - line.length, last.z} : Height{-1, first.z});
+  heights.push_back(line.closed ? Height{first.s + line.length, first.z} : Height{line.length + 1, last.z});
+  auto to = heights.begin() + 1;
+  for (std::size_t index = 0; index < line.samples.size(); ++index) {
+    const double s = line.length * static_cast<double>(index) / static_cast<double>(line.samples.size() - 1);
+    while (to + 1 != heights.end() && to->s < s) ++to;
+    const Height& from = to[-1];
+    line.samples[index].z = to->s > from.s ? mix(from.z, to->z, (s - from.s) / (to->s - from.s)) : to->z;
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<Road> Road::build(RoadDefinition definition) {
   auto line = traceCentreLine(std::move(definition.points), definition.closed);
   if (!line) return std::unexpected(line.error());
+  if (const auto sound = applyHeights(definition.heights, *line); !sound) return std::unexpected(sound.error());
   Road road(std::move(*line), std::move(definition));
   if (const auto sound = checkGates(road); !sound) return std::unexpected(sound.error());
   road.checkpoints_ = checkpointsOf(road);

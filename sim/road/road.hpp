@@ -26,6 +26,11 @@ struct Gate {
   double s = 0;
 };
 
+struct Height {
+  double s = 0;
+  double z = 0;
+};
+
 /// Places a road's own frame in the world: a turn about its origin, then a shift.
 struct Transform {
   Vec2 shift;
@@ -48,6 +53,8 @@ struct RoadDefinition {
   /// In driving order. The first is the start line, and on an open road the last of two or more is the finish.
   std::vector<Gate> gates;
   Transform transform;
+  /// In rising `s`, joined by even slopes. If there are any, they replace the heights of the points.
+  std::vector<Height> heights;
 };
 
 /// Where a position lies in relation to the road.

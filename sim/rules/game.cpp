@@ -17,6 +17,20 @@ std::vector<std::string_view> Game::topics() const {
   return topics;
 }
 
+void Game::showWorld(Facts& facts) const {
+  ruleSet->showWorld(facts);
+  if (const Road* road = ruleSet->road()) {
+    const auto members = facts.object("road");
+    showRoad(roads.mainId, *road, facts);
+  }
+  if (roads.others.empty()) return;
+  const auto byId = facts.object("roads");
+  for (const auto& [id, road] : roads.others) {
+    const auto members = facts.object(Key(id));
+    showRoad(id, road, facts);
+  }
+}
+
 Team Game::readTeam(const Field& field) const {
   if (outline().teams.empty()) field.refuse(fmt::format("leave it out, since {} has no teams", rules));
   std::vector<std::string_view> names;

@@ -8,6 +8,7 @@
 #include "sim/content/document.hpp"
 #include "sim/rules/mode_plan.hpp"
 #include "sim/rules/pickup_plan.hpp"
+#include "sim/rules/road_plan.hpp"
 #include "sim/rules/rules.hpp"
 
 namespace gamekeeper {
@@ -42,12 +43,17 @@ struct Game {
   std::unique_ptr<const RuleSet> ruleSet;
   ModePlan modes;
   PickupPlan pickups;
+  RoadPlan roads;
+  /// Sentences for the game's author, about what in its files was left out or adjusted.
+  std::vector<std::string> notes;
 
   const Outline& outline() const { return ruleSet->outline(); }
   /// In the game file's order.
   std::vector<std::string_view> modeIds() const;
   /// Every topic that a room of this game can emit, apart from a script's `game.NAME`.
   std::vector<std::string_view> topics() const;
+  /// The members of the `world` message.
+  void showWorld(Facts& facts) const;
   /// Reads a team's name.
   Team readTeam(const Field& field) const;
   /// The game file's own values.

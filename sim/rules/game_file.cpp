@@ -72,6 +72,7 @@ Result<std::shared_ptr<const Game>> loadGame(const std::string& path, const File
     game->ruleSet = entry.load(file);
     const auto seats = static_cast<double>(game->outline().seats);
     game->seatsOption = file.offer({.name = "seats", .range = {1, seats}, .usual = seats, .whole = true});
+    readRoads(file);
     game->modes = readModes(file["modes"], *game);
     game->pickups = readPickups(file["pickups"], *game);
     // Editors use this key to find a JSON Schema.

@@ -28,6 +28,8 @@ class GameFile {
 
   Field operator[](std::string_view key) const { return root_[key]; }
   int tickRate() const { return game_.tickRate; }
+  /// As far as it has been read.
+  Game& game() const { return game_; }
   /// The file that a field names.
   Text open(const Field& reference) const;
   /// Lets the creator of a room choose this number. Its range must not let a room cost more than the file allows.

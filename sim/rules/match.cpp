@@ -21,7 +21,8 @@ Match::Match(std::shared_ptr<const Game> game, std::uint64_t seed, Choices choic
       stage_{.tickRate = game_->tickRate, .choices = std::move(choices), .random = Random(seed)},
       rules_(game_->ruleSet->makeRules(stage_)),
       modes_(game_->modes, stage_),
-      pickups_(game_->pickups, stage_, modes_) {
+      pickups_(game_->pickups, stage_, modes_),
+      roads_(*game_, stage_, *rules_) {
   openLobby();
   rules_->look();
 }
@@ -44,6 +45,7 @@ void Match::play() {
     stage_.legs.clear();
     rules_->move();
     rules_->measure();
+    roads_.measure();
     rules_->decide();
     pickups_.collect();
   }
@@ -95,6 +97,7 @@ void Match::openLobby() {
   modes_.reset();
   rules_->setUpRound();
   pickups_.setUpRound();
+  roads_.setUpRound();
   for (Player& each : players_) giveEntity(each);
 }
 
@@ -285,7 +288,7 @@ void Match::describe(Archive& archive) {
   archive(stage_, players_, joins_, host_);
   if (archive.restoring()) archive.require(isSound());
   if (archive.damaged()) return;
-  archive(modes_, pickups_);
+  archive(modes_, pickups_, roads_);
   if (!archive.damaged()) rules_->describe(archive);
   if (!archive.restoring() || archive.damaged()) return;
   stage_.events.clear();

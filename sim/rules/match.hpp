@@ -14,6 +14,7 @@
 #include "sim/rules/game.hpp"
 #include "sim/rules/pickups.hpp"
 #include "sim/rules/room_modes.hpp"
+#include "sim/rules/room_roads.hpp"
 #include "sim/rules/topics.hpp"
 
 namespace gamekeeper {
@@ -77,6 +78,8 @@ class Match {
   const Stage& stage() const { return stage_; }
   const Rules& rules() const { return *rules_; }
   const RoomModes& modes() const { return modes_; }
+  /// Null if no road has that id. The pointer lasts as long as the match.
+  RoomRoad* road(std::string_view id) { return roads_.find(id); }
   /// In the order that they joined.
   std::span<const Player> players() const { return players_; }
   const Player* findPlayer(PlayerId id) const;
@@ -109,6 +112,7 @@ class Match {
   std::unique_ptr<Rules> rules_;
   RoomModes modes_;
   Pickups pickups_;
+  RoomRoads roads_;
   std::vector<Player> players_;
   std::uint32_t joins_ = 0;
   PlayerId host_ = PlayerId::none;

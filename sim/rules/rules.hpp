@@ -15,6 +15,8 @@
 namespace gamekeeper {
 
 class Field;
+class ProgressTracker;
+class Road;
 
 /// Names a set of clients that see the same entities. A rule set with fog numbers its own, from 1.
 enum class View : std::uint32_t { everything };  // NOLINT(performance-enum-size): the values are not enumerated
@@ -61,6 +63,9 @@ class Rules {
   virtual View viewOf(std::optional<Team> /*team*/, EntityId /*entity*/) const { return View::everything; }
   /// Never asked about `View::everything`.
   virtual bool sees(View /*view*/, const Entity& /*entity*/) const { return true; }
+
+  /// Where the rules keep their own progress along the rule set's road.
+  virtual ProgressTracker* tracker() { return nullptr; }
 
   /// Leader first, in every phase. Every client gets them, so they give no position away.
   virtual std::span<const Standing> standings() const = 0;
@@ -117,6 +122,8 @@ class RuleSet {
   virtual Vec2 readPlace(const Field& at) const = 0;
   /// The members of the `world` message. Only lists named `rows` or `points` may be long.
   virtual void showWorld(Facts& facts) const = 0;
+  /// The game's `map`, if that is a road.
+  virtual const Road* road() const { return nullptr; }
 };
 
 }  // namespace gamekeeper

@@ -41,6 +41,7 @@ class Race final : public Rules {
   void move() override;
   void measure() override;
   void decide() override;
+  ProgressTracker* tracker() override { return &tracker_; }
 
   std::span<const Standing> standings() const override { return standings_; }
   void showRoom(Facts& facts) const override;

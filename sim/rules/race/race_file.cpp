@@ -1,7 +1,7 @@
 #include "sim/rules/race/race_file.hpp"
 
 #include "sim/rules/race/race.hpp"
-#include "sim/rules/race/road_keys.hpp"
+#include "sim/rules/road_plan.hpp"
 
 namespace gamekeeper {
 namespace {
@@ -80,45 +80,6 @@ RaceSettings readSettings(GameFile& file) {
           .lines = RacingLines(road, car)};
 }
 
-void showGates(const Road& road, Facts& facts) {
-  const auto list = facts.list("gates");
-  for (const Gate& gate : road.gates()) {
-    const auto row = facts.object();
-    facts.text("id", gate.id);
-    facts.hundredths("s", gate.s);
-  }
-}
-
-/// Every second sample is fine enough to draw.
-void showPoints(const Road& road, Facts& facts) {
-  const auto steps = static_cast<int>(road.samples().size() / 2);
-  facts.thousandths("step", road.length() / steps);
-  const auto list = facts.list("points");
-  for (int step = 0; step < (road.closed() ? steps : steps + 1); ++step) {
-    const RoadPoint point = road.at(road.length() * step / steps);
-    const auto row = facts.list();
-    for (const double value : {point.position.x, point.position.y, point.right, point.left})
-      facts.hundredths({}, value);
-    if (road.hasHeights()) facts.hundredths({}, point.z);
-  }
-}
-
-void showRoad(const Road& road, Facts& facts) {
-  const auto members = facts.object("road");
-  facts.hundredths("length", road.length());
-  facts.flag("closed", road.closed());
-  facts.hundredths("kerbWidth", road.kerbWidth());
-  facts.hundredths("kerbHeight", road.kerbHeight());
-  if (road.barrier()) {
-    const auto barrier = facts.object("barrier");
-    facts.hundredths("offsetM", road.barrier()->offsetM);
-  }
-  facts.hundredths("start", road.startLine());
-  facts.hundredths("finish", road.startLine() + (road.closed() ? 0 : road.checkpoints().back()));
-  showGates(road, facts);
-  showPoints(road, facts);
-}
-
 void showCar(const CarSpec& car, Facts& facts) {
   const auto members = facts.object("car");
   facts.hundredths("grip", car.grip);
@@ -137,10 +98,8 @@ class RaceRuleSet final : public RuleSet {
   const Outline& outline() const override { return settings_.outline; }
   std::unique_ptr<Rules> makeRules(Stage& stage) const override { return std::make_unique<Race>(settings_, stage); }
   Vec2 readPlace(const Field& at) const override { return readPlaceOnRoad(at, settings_.road); }
-  void showWorld(Facts& facts) const override {
-    showCar(settings_.car, facts);
-    showRoad(settings_.road, facts);
-  }
+  void showWorld(Facts& facts) const override { showCar(settings_.car, facts); }
+  const Road* road() const override { return &settings_.road; }
 
  private:
   RaceSettings settings_;

@@ -15,7 +15,7 @@ std::array<int, 4> headcounts(const Json& changes, const Rows& map = yard) {
 
 Json worldOf(const Json& file, std::map<std::string, std::string> beside = {}) {
   Facts facts;
-  gameFrom(file, std::move(beside))->ruleSet->showWorld(facts);
+  gameFrom(file, std::move(beside))->showWorld(facts);
   return jsonOf(facts);
 }
 

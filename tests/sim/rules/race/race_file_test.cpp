@@ -14,7 +14,7 @@ Json squareRaceWith(const std::string& keys) {
 
 Json raceWorld(const GamePtr& game) {
   Facts facts;
-  game->ruleSet->showWorld(facts);
+  game->showWorld(facts);
   return jsonOf(facts);
 }
 

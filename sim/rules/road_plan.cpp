@@ -1,12 +1,16 @@
-#include "sim/rules/race/road_keys.hpp"
+#include "sim/rules/road_plan.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "sim/content/track_csv.hpp"
+#include "sim/rules/game_file.hpp"
 
 namespace gamekeeper {
 namespace {
 
+constexpr std::size_t mostRoads = 64;
+constexpr std::size_t mostHeights = 10000;
 constexpr std::size_t mostGates = 200;
 constexpr double usualWidthM = 12;
 constexpr Range coordinate{-furthestCoordinateM, furthestCoordinateM, "metres"};
@@ -30,10 +34,10 @@ ControlPoint readPoint(const Field& field, double usualWidth) {
           cells.size() > 4 ? cells[4].number(coordinate) : 0};
 }
 
-std::optional<Barrier> readBarrier(const Field& field) {
+std::optional<Barrier> readBarrier(const Field& field, bool usual) {
   if (!field.isObject()) {
     if (field && !field.isFlag()) field.refuse(R"(use true, false or {"offsetM": 2})");
-    return field.flag(true) ? std::optional(Barrier{}) : std::nullopt;
+    return field.flag(usual) ? std::optional(Barrier{}) : std::nullopt;
   }
   return Barrier{field["offsetM"].number({0, 100, "metres"}, Barrier{}.offsetM)};
 }
@@ -44,6 +48,14 @@ std::vector<Gate> readGates(const Field& field) {
   return gates;
 }
 
+std::vector<Height> readHeights(const Field& field) {
+  std::vector<Height> heights;
+  for (const Field& item : field.items(mostHeights)) {
+    heights.push_back({item["s"].number(alongRoad), item["z"].number(coordinate)});
+  }
+  return heights;
+}
+
 Transform readTransform(const Field& field) {
   return {.shift = {field["x"].number(coordinate, 0), field["y"].number(coordinate, 0)},
           .z = field["z"].number(coordinate, 0),
@@ -52,22 +64,26 @@ Transform readTransform(const Field& field) {
 
 class RoadReader {
  public:
-  RoadReader(const GameFile& file, double narrowestM) : file_(file), map_(file["map"]), narrowestM_(narrowestM) {}
+  /// `map` is a file's name, a list of points, or an object with either and the road's other keys.
+  RoadReader(GameFile& file, Field map, double narrowestM, bool isMain)
+      : file_(file), map_(std::move(map)), narrowestM_(narrowestM), isMain_(isMain) {}
 
   Road read() const {
     RoadDefinition definition{.points = points(),
                               .kerbWidth = key("kerbWidth").number({0, 20, "metres"}, 0),
                               .kerbHeight = key("kerbHeight").number({0, 2, "metres"}, 0),
-                              .barrier = readBarrier(key("barrier")),
+                              .barrier = readBarrier(key("barrier"), isMain_),
                               .gates = readGates(key("gates")),
-                              .transform = readTransform(key("transform"))};
+                              .transform = readTransform(key("transform")),
+                              .heights = readHeights(key("heights"))};
     if (const Field closed = key("closed")) definition.closed = closed.flag();
     return map_.take(Road::build(std::move(definition)));
   }
 
  private:
-  /// A road's key may stand at the top of the file, or inside a `map` that is an object.
+  /// A key of the main road may stand at the top of the file, or inside a `map` that is an object.
   Field key(std::string_view name) const {
+    if (!isMain_) return map_[name];
     Field outside = file_[name];
     if (!map_.isObject() || !map_[name]) return outside;
     if (outside) outside.refuse("remove it, since map has it too");
@@ -77,7 +93,7 @@ class RoadReader {
   std::vector<ControlPoint> points() const {
     if (map_.isText()) return pointsInFile(map_);
     if (map_.isList()) return pointsInline(map_);
-    if (!map_.isObject()) map_.refuse("use the path of a CSV file, or a list of [x, y] points");
+    if (!map_.isObject()) map_.refuse("use the path of a CSV or GeoJSON file, or a list of [x, y] points");
     return map_["file"] ? pointsInFile(map_["file"]) : pointsInline(map_["points"]);
   }
 
@@ -94,7 +110,7 @@ class RoadReader {
   }
 
   std::vector<ControlPoint> pointsInline(const Field& list) const {
-    if (!list) list.refuse("use a list of [x, y] points");
+    if (!list) list.refuse(R"(use a list of [x, y] points, or name a CSV or GeoJSON file in "file")");
     const double width = usualWidth();
     std::vector<ControlPoint> points;
     for (const Field& item : list.items(mostTrackPoints)) {
@@ -104,29 +120,92 @@ class RoadReader {
     return points;
   }
 
+  Result<Survey> readOnGlobe(std::string_view text, const std::string& path) const {
+    std::optional<GlobePlace>& shared = file_.game().roads.origin;
+    std::optional<GlobePlace> origin = key("origin") ? readGlobePlace(key("origin")) : shared;
+    auto survey = readGeoJson(text, path, origin, key("feature").text(1000, ""));
+    if (!shared) shared = origin;
+    return survey;
+  }
+
   std::vector<ControlPoint> pointsInFile(const Field& reference) const {
     const auto [path, contents] = file_.open(reference);
-    Track track = reference.take(readTrackCsv(contents, path));
+    Survey track = reference.take(isGeoJson(contents) ? readOnGlobe(contents, path) : readTrackCsv(contents, path));
+    for (const std::string& note : track.notes) file_.game().notes.push_back(fmt::format("{}: {}", path, note));
     const double width = usualWidth();
     const bool replaceWidths = !track.hasWidths || key("width");
     for (std::size_t index = 0; index < track.points.size(); ++index) {
       ControlPoint& point = track.points[index];
-      if (replaceWidths) point.left = point.right = width / 2;
-      if (const auto problem = tooNarrow(point)) {
+      if (replaceWidths) {
+        point.left = point.right = width / 2;
+      } else if (const auto problem = tooNarrow(point)) {
         reference.fail(fmt::format("{}: line {}: {}", path, track.lines[index], *problem));
       }
     }
     return std::move(track.points);
   }
 
-  const GameFile& file_;
+  GameFile& file_;
   Field map_;
   double narrowestM_;
+  bool isMain_;
 };
+
+/// `World::named` finds a gate by its id alone, so no two in a room may share one.
+void claimGates(const Field& field, const Road& road, std::vector<std::string>& taken) {
+  for (const Gate& gate : road.gates()) {
+    if (std::ranges::find(taken, gate.id) != taken.end()) {
+      field["gates"].fail(fmt::format("another road has a gate {}; give each gate its own id", quote(gate.id)));
+    }
+    taken.push_back(gate.id);
+  }
+}
+
+void showGates(const Road& road, Facts& facts) {
+  const auto list = facts.list("gates");
+  for (const Gate& gate : road.gates()) {
+    const auto row = facts.object();
+    facts.text("id", gate.id);
+    facts.hundredths("s", gate.s);
+  }
+}
+
+/// Every second sample is fine enough to draw.
+void showPoints(const Road& road, Facts& facts) {
+  const auto steps = static_cast<int>(road.samples().size() / 2);
+  facts.thousandths("step", road.length() / steps);
+  const auto list = facts.list("points");
+  for (int step = 0; step < (road.closed() ? steps : steps + 1); ++step) {
+    const RoadPoint point = road.at(road.length() * step / steps);
+    const auto row = facts.list();
+    const Vec2 place = road.transform().toWorld(point.position);
+    for (const double value : {place.x, place.y, point.right, point.left}) facts.hundredths({}, value);
+    if (road.hasHeights() || road.transform().z != 0) facts.hundredths({}, point.z + road.transform().z);
+  }
+}
 
 }  // namespace
 
-Road readRoad(const GameFile& file, double narrowestM) { return RoadReader(file, narrowestM).read(); }
+Road readRoad(GameFile& file, double narrowestM) { return RoadReader(file, file["map"], narrowestM, true).read(); }
+
+void readRoads(GameFile& file) {
+  RoadPlan& plan = file.game().roads;
+  std::vector<std::string> gates;
+  if (const Road* main = file.game().ruleSet->road()) {
+    plan.mainId = file["roadId"].name("main");
+    claimGates(file["map"], *main, gates);
+  }
+  if (file["roads"] && !file["roads"].isList())
+    file["roads"].refuse(R"(use a list: [{"id": "pit", "file": "pit.csv"}])");
+  for (const Field& field : file["roads"].items(mostRoads)) {
+    std::string id = field["id"].name();
+    if (id == plan.mainId || std::ranges::count(plan.others, id, &PlannedRoad::id) > 0) {
+      field["id"].refuse("give each road an id of its own");
+    }
+    plan.others.push_back({std::move(id), RoadReader(file, field, 0, false).read()});
+    claimGates(field, plan.others.back().road, gates);
+  }
+}
 
 Vec2 readPlaceOnRoad(const Field& at, const Road& road) {
   if (!at.isObject() && !at.isList()) at.refuse(R"(use [x, y], or {"s": 100, "offset": 0})");
@@ -142,6 +221,22 @@ Vec2 readPlaceOnRoad(const Field& at, const Road& road) {
                           nearest.pastEdge(), centre.x, centre.y));
   }
   return at.point();
+}
+
+void showRoad(std::string_view id, const Road& road, Facts& facts) {
+  facts.text("id", id);
+  facts.hundredths("length", road.length());
+  facts.flag("closed", road.closed());
+  facts.hundredths("kerbWidth", road.kerbWidth());
+  facts.hundredths("kerbHeight", road.kerbHeight());
+  if (road.barrier()) {
+    const auto barrier = facts.object("barrier");
+    facts.hundredths("offsetM", road.barrier()->offsetM);
+  }
+  facts.hundredths("start", road.startLine());
+  facts.hundredths("finish", road.startLine() + (road.closed() ? 0 : road.checkpoints().back()));
+  showGates(road, facts);
+  showPoints(road, facts);
 }
 
 }  // namespace gamekeeper
