@@ -154,8 +154,7 @@ void Railway::collide(const Collision& collision, Random& random, RailwayObserve
 }
 
 void Railway::findCollisions(double dt) {
-  thread_local Occupancy shared;
-  Occupancy& occupancy = shared;
+  static thread_local Occupancy occupancy;
   occupancy.fill(*track_, carriages_);
   collisions_.clear();
   for (std::size_t index = 0; index < carriages_.size(); ++index) {

@@ -37,7 +37,7 @@ int crashCostOf(const CarriageModel& model) { return static_cast<int>(std::round
 // Dijkstra's search, backward from the goal. A step has one of two costs, so two plain queues stand in for the heap.
 void Routes::planTo(Tile goal) {
   if (std::exchange(goal_, goal) == goal) return;
-  thread_local std::array<Frontier, 2> frontiers;
+  static thread_local std::array<Frontier, 2> frontiers;
   Frontier& driven = frontiers[0];
   Frontier& crashed = frontiers[1];
   costs_.assign(track_->size() * 4, unplanned);

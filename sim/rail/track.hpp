@@ -44,7 +44,7 @@ struct Ways {
   bool isDeadEnd() const { return count == 0; }
   bool isJunction() const { return count > 1; }
   bool isTJunction() const { return count == 2 && turns[0] != Turn::straight; }
-  bool has(Turn turn) const { return std::find(begin(), end(), turn) != end(); }
+  bool has(Turn turn) const { return std::ranges::count(turns.data(), end(), turn) > 0; }
   const Turn* begin() const { return turns.data(); }
   const Turn* end() const { return turns.data() + count; }
 };

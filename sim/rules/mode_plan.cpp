@@ -106,15 +106,15 @@ void refuseMixedGroups(const std::vector<Field>& fields, const ModePlan& plan) {
 ModePlan readModes(const Field& field, const Game& game) {
   const std::vector<Field> fields = field.items(mostModes);
   ModePlan plan{.set = readDefinitions(field, fields, game.tickRate)};
+  const auto priorityOf = [&](const PlannedEffect& effect) { return plan.set[effect.mode].priority; };
   for (std::size_t mode = 0; mode < fields.size(); ++mode) {
     plan.modes.push_back(readMode(fields[mode], game, plan.set));
     for (const Field& effect : oneOrMany(fields[mode]["effects"], mostEffects)) {
-      plan.effects.push_back(readEffect(effect, mode, game));
+      const auto after = std::ranges::upper_bound(plan.effects, plan.set[mode].priority, {}, priorityOf);
+      plan.effects.insert(after, readEffect(effect, mode, game));
     }
   }
   refuseMixedGroups(fields, plan);
-  std::ranges::stable_sort(plan.effects, {},
-                           [&](const PlannedEffect& effect) { return plan.set[effect.mode].priority; });
   return plan;
 }
 

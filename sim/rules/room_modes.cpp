@@ -105,7 +105,7 @@ Result<> RoomModes::command(ModeAction action, std::string_view id) {
 Result<> RoomModes::commandEveryEntity(ModeAction action, std::size_t mode) {
   Result<> result = failure("not_in_play", "{} is a buff, and nobody is in play", quote(plan_.set[mode].id));
   for (const Entity& entity : stage_.world.slots()) {
-    const bool concerned = entity.inPlay || (action != ModeAction::start && buffed_.find(entity.id));
+    const bool concerned = entity.inPlay || (action != ModeAction::start && buffed_.find(entity.id) != nullptr);
     if (!concerned) continue;
     Result<> own = perform(holderOf(entity.id), action, mode);
     if (!result) result = std::move(own);
