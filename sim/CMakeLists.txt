@@ -14,6 +14,9 @@ gamekeeper_library(ai ai PUBLIC gamekeeper::grid)
 gamekeeper_library(nav nav PUBLIC gamekeeper::grid)
 target_compile_options(gamekeeper_nav PRIVATE -fno-math-errno)
 
+gamekeeper_library(strategies strategies PUBLIC gamekeeper::ai gamekeeper::nav)
+target_compile_options(gamekeeper_strategies PRIVATE -fno-math-errno)
+
 gamekeeper_library(modes modes PUBLIC gamekeeper::core)
 
 gamekeeper_library(rail rail PUBLIC gamekeeper::grid)
@@ -26,4 +29,4 @@ target_compile_options(gamekeeper_road PRIVATE -fno-math-errno)
 
 gamekeeper_library(content content PUBLIC gamekeeper::core gamekeeper::grid gamekeeper::road nlohmann_json::nlohmann_json)
 
-gamekeeper_library(rules rules PUBLIC gamekeeper::ai gamekeeper::nav gamekeeper::modes gamekeeper::rail gamekeeper::content)
+gamekeeper_library(rules rules PUBLIC gamekeeper::strategies gamekeeper::modes gamekeeper::rail gamekeeper::content)

@@ -183,6 +183,10 @@ std::vector<Field> Field::items(std::size_t most) const {
   return items;
 }
 
+std::vector<Field> Field::places(std::size_t most) const {
+  return !isList() || value_->empty() || value_->front().is_number() ? std::vector{*this} : items(most);
+}
+
 std::vector<std::string> Field::keys() const {
   if (value_ == nullptr) return {};
   if (!isObject()) refuse("use an object");

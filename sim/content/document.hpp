@@ -48,6 +48,8 @@ class Field {
   Field operator[](std::string_view key) const;
   /// The items of this list; none if it is absent.
   std::vector<Field> items(std::size_t most) const;
+  /// One place, such as `[3, 4]`, or each of a list of them, such as `[[3, 4], [5, 4]]`.
+  std::vector<Field> places(std::size_t most) const;
   /// The keys of this object, in alphabetical order; none if it is absent.
   std::vector<std::string> keys() const;
 

@@ -3,9 +3,12 @@
 #include "sim/rules/hunt/hunt.hpp"
 #include "sim/rules/race/race_file.hpp"
 #include "sim/rules/rail/rail_file.hpp"
+#include "sim/rules/sandbox/sandbox.hpp"
 
 namespace gamekeeper {
 
-std::vector<RuleSetEntry> builtInRuleSets() { return {{"hunt", loadHunt}, {"race", loadRace}, {"rail", loadRail}}; }
+std::vector<RuleSetEntry> builtInRuleSets() {
+  return {{"hunt", loadHunt}, {"race", loadRace}, {"rail", loadRail}, {"sandbox", loadSandbox}};
+}
 
 }  // namespace gamekeeper

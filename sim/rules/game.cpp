@@ -14,6 +14,7 @@ std::vector<std::string_view> Game::topics() const {
        {Names(phaseTopics), Names(seatTopics), Names(modeTopics), Names(&pickupTopic, 1), Names(outline().topics)}) {
     topics.insert(topics.end(), family.begin(), family.end());
   }
+  if (ruleSet->habitat()) topics.insert(topics.end(), npcTopics.begin(), npcTopics.end());
   return topics;
 }
 

@@ -7,6 +7,7 @@
 
 #include "sim/content/document.hpp"
 #include "sim/rules/mode_plan.hpp"
+#include "sim/rules/npc_plan.hpp"
 #include "sim/rules/pickup_plan.hpp"
 #include "sim/rules/road_plan.hpp"
 #include "sim/rules/rules.hpp"
@@ -43,6 +44,7 @@ struct Game {
   std::unique_ptr<const RuleSet> ruleSet;
   ModePlan modes;
   PickupPlan pickups;
+  NpcPlan npcs;
   RoadPlan roads;
   /// Sentences for the game's author, about what in its files was left out or adjusted.
   std::vector<std::string> notes;

@@ -20,7 +20,6 @@ const RuleSetEntry& chooseRuleSet(const Field& field, const std::vector<RuleSetE
 
 /// Keys of the game file format that this version has nothing behind. Ignoring them would run a different game.
 void refuseUnsupported(const GameFile& file) {
-  if (!file["npcs"].items(mostBots).empty()) file["npcs"].refuse("remove them, since this version runs no NPCs");
   if (file["script"]) file["script"].refuse("remove it, since this version runs no scripts");
   if (file["record"].flag(false)) file["record"].refuse("use false, since this version makes no recordings");
 }
@@ -51,7 +50,8 @@ OptionId GameFile::offer(Option option) {
 }
 
 Result<std::shared_ptr<const Game>> loadGame(const std::string& path, const Files& files,
-                                             const std::vector<RuleSetEntry>& ruleSets) {
+                                             const std::vector<RuleSetEntry>& ruleSets,
+                                             const std::vector<StrategyEntry>& strategies) {
   const auto text = readText(files, path);
   if (!text) return std::unexpected(text.error());
   auto document = Document::parse(*text, path, "bad_file");
@@ -75,6 +75,7 @@ Result<std::shared_ptr<const Game>> loadGame(const std::string& path, const File
     readRoads(file);
     game->modes = readModes(file["modes"], *game);
     game->pickups = readPickups(file["pickups"], *game);
+    game->npcs = readNpcs(file, *game, strategies);
     // Editors use this key to find a JSON Schema.
     file["$schema"].text(4096, "");
 

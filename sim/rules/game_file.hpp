@@ -52,6 +52,7 @@ std::vector<RuleSetEntry> builtInRuleSets();
 
 /// The game is named for the file's stem, or for its folder if the file is `game.json`.
 Result<std::shared_ptr<const Game>> loadGame(const std::string& path, const Files& files = readFromDisk,
-                                             const std::vector<RuleSetEntry>& ruleSets = builtInRuleSets());
+                                             const std::vector<RuleSetEntry>& ruleSets = builtInRuleSets(),
+                                             const std::vector<StrategyEntry>& strategies = builtInStrategies());
 
 }  // namespace gamekeeper

@@ -73,4 +73,10 @@ Sight readSight(const Field& field, Sight usual) {
   return {field["range"].number(cells, usual.range), field["angle"].number(above(0, 360, "degrees"), usual.angle)};
 }
 
+void showSight(Sight sight, Facts& facts) {
+  const auto members = facts.object("sight");
+  facts.hundredths("range", sight.range);
+  facts.hundredths("angle", sight.angle);
+}
+
 }  // namespace gamekeeper

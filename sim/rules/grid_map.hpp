@@ -37,5 +37,7 @@ GridMap readGridMap(const GameFile& file, std::string_view markLetters);
 
 /// Reads `{"range": cells, "angle": degrees}`, or a bare range. What is left out is as in `usual`.
 Sight readSight(const Field& field, Sight usual);
+/// Adds `sight` in the same form.
+void showSight(Sight sight, Facts& facts);
 
 }  // namespace gamekeeper

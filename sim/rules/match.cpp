@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "sim/rules/npcs.hpp"
 #include "sim/rules/show.hpp"
 
 namespace gamekeeper {
@@ -22,7 +23,9 @@ Match::Match(std::shared_ptr<const Game> game, std::uint64_t seed, Choices choic
       rules_(game_->ruleSet->makeRules(stage_)),
       modes_(game_->modes, stage_),
       pickups_(game_->pickups, stage_, modes_),
-      roads_(*game_, stage_, *rules_) {
+      roads_(*game_, stage_, *rules_),
+      npcs_(game_->npcs.arena ? std::make_unique<Npcs>(game_->npcs, stage_, *rules_, modes_) : nullptr) {
+  rules_->attach({npcs_.get(), pickups_, modes_});
   openLobby();
   rules_->look();
 }
@@ -44,8 +47,10 @@ void Match::play() {
     for (Entity& entity : stage_.world.slots()) entity.previous = entity.position;
     stage_.legs.clear();
     rules_->move();
+    if (npcs_) npcs_->move();
     rules_->measure();
     roads_.measure();
+    if (npcs_) npcs_->decide();
     rules_->decide();
     pickups_.collect();
   }
@@ -98,6 +103,7 @@ void Match::openLobby() {
   rules_->setUpRound();
   pickups_.setUpRound();
   roads_.setUpRound();
+  if (npcs_) npcs_->setUpRound();
   for (Player& each : players_) giveEntity(each);
 }
 
@@ -289,6 +295,7 @@ void Match::describe(Archive& archive) {
   if (archive.restoring()) archive.require(isSound());
   if (archive.damaged()) return;
   archive(modes_, pickups_, roads_);
+  if (npcs_ && !archive.damaged()) archive(*npcs_);
   if (!archive.damaged()) rules_->describe(archive);
   if (!archive.restoring() || archive.damaged()) return;
   stage_.events.clear();

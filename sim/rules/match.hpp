@@ -80,6 +80,9 @@ class Match {
   const RoomModes& modes() const { return modes_; }
   /// Null if no road has that id. The pointer lasts as long as the match.
   RoomRoad* road(std::string_view id) { return roads_.find(id); }
+  /// Null where the game can have no NPCs and works no doors.
+  const Npcs* npcs() const { return npcs_.get(); }
+  Npcs* npcs() { return npcs_.get(); }
   /// In the order that they joined.
   std::span<const Player> players() const { return players_; }
   const Player* findPlayer(PlayerId id) const;
@@ -113,6 +116,7 @@ class Match {
   RoomModes modes_;
   Pickups pickups_;
   RoomRoads roads_;
+  std::unique_ptr<Npcs> npcs_;
   std::vector<Player> players_;
   std::uint32_t joins_ = 0;
   PlayerId host_ = PlayerId::none;

@@ -80,6 +80,7 @@ PlannedMode readMode(const Field& field, const Game& game, const ModeSet& set) {
 
 PlannedEffect readEffect(const Field& field, std::size_t mode, const Game& game) {
   PlannedEffect effect{.mode = mode,
+                       .kind = field["kind"].name(""),
                        .effects = {.score = field["score"].number(scoreFactors, 1),
                                    .speed = field["speed"].number(speedFactors, 1),
                                    .sight = field["sight"].number(sightFactors, 1),

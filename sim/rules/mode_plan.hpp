@@ -46,6 +46,8 @@ struct PlannedEffect {
   std::size_t mode = 0;
   /// With none, it reaches every team.
   std::optional<Team> team;
+  /// Unless it is empty, it reaches only entities of this kind.
+  std::string kind;
   Effects effects;
 };
 

@@ -5,13 +5,6 @@
 namespace gamekeeper {
 namespace {
 
-/// `at` is one place, such as `[3, 4]`, or a list of them, such as `[[3, 4], [5, 4]]`.
-std::vector<Field> placesIn(const Field& at) {
-  if (!at.isList()) return {at};
-  std::vector<Field> items = at.items(mostPickups);
-  return items.empty() || items.front().isNumber() ? std::vector{at} : items;
-}
-
 /// All but its place.
 PlannedPickup readPickup(const Field& field, const Game& game) {
   PlannedPickup pickup{.kind = field["kind"].name("pickup"),
@@ -30,7 +23,7 @@ PickupPlan readPickups(const Field& field, const Game& game) {
   std::vector<Disc> discs;
   for (const Field& item : field.items(mostPickups)) {
     PlannedPickup pickup = readPickup(item, game);
-    for (const Field& place : placesIn(item["at"])) {
+    for (const Field& place : item["at"].places(mostPickups)) {
       if (discs.size() == mostPickups) place.fail(fmt::format("a game may have at most {} pickups", mostPickups));
       pickup.disc.centre = game.ruleSet->readPlace(place);
       plan.pickups.push_back(pickup);

@@ -22,6 +22,10 @@ class Pickups {
   /// Gives each to whoever touched it first along this tick's movement, and brings back those that are due.
   void collect();
 
+  const PickupPlan& plan() const { return plan_; }
+  /// Whether one of the plan's is there to be taken.
+  bool lies(std::size_t pickup) const { return stage_.world.alive(spots_[pickup].entity); }
+
   void describe(Archive& archive);
 
  private:

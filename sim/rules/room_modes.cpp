@@ -22,7 +22,7 @@ void showReading(const ModeReading& reading, const Stage& stage, Facts& facts) {
 }
 
 void stack(const PlannedEffect& planned, Entity& entity) {
-  if (planned.team && planned.team != entity.team) return;
+  if ((planned.team && planned.team != entity.team) || (!planned.kind.empty() && planned.kind != entity.kind)) return;
   Effects& effects = entity.effects;
   effects.score *= planned.effects.score;
   effects.speed *= planned.effects.speed;

@@ -34,6 +34,9 @@ class RoomModes {
   /// Forgets the last round's statuses and cooldowns.
   void reset();
 
+  /// For one of the room's, by its index in the game's.
+  bool isActive(std::size_t mode) const { return room_.machine.isActive(mode); }
+
   /// `modes`, with each of the room's.
   void showRoom(Facts& facts) const;
   /// `modes`, if any of the entity's buffs is active or cooling.

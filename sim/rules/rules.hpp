@@ -10,6 +10,7 @@
 
 #include "sim/core/input.hpp"
 #include "sim/core/result.hpp"
+#include "sim/grid/cell.hpp"
 #include "sim/rules/stage.hpp"
 
 namespace gamekeeper {
@@ -17,6 +18,10 @@ namespace gamekeeper {
 class Field;
 class ProgressTracker;
 class Road;
+class Npcs;
+class Pickups;
+class RoomModes;
+struct GridMap;
 
 /// Names a set of clients that see the same entities. A rule set with fog numbers its own, from 1.
 enum class View : std::uint32_t { everything };  // NOLINT(performance-enum-size): the values are not enumerated
@@ -27,11 +32,21 @@ struct Standing {
   int place = 0;
 };
 
+/// The parts of a room that the match runs under every rule set. They last as long as the rules.
+struct Fixtures {
+  /// Null where the game can have no NPCs and works no doors.
+  Npcs* npcs = nullptr;
+  const Pickups& pickups;
+  const RoomModes& modes;
+};
+
 /// One room's rules, and the state that is particular to them. They act on the Stage that they were made for.
 class Rules {
  public:
   virtual ~Rules() = default;
 
+  /// Called once, before anything else.
+  virtual void attach(const Fixtures& /*fixtures*/) {}
   /// Forgets the last round, and fills the emptied world with bots and fixtures. Called as the lobby opens.
   virtual void setUpRound() = 0;
   /// Spawns an entity for a seat, in any phase but `finished`. The caller then sets its `player` and `bot`.
@@ -47,6 +62,8 @@ class Rules {
   virtual void steer(EntityId entity, const Input& input) = 0;
   /// A player's one-off, by its index in the rule set's actions. Only while playing.
   virtual Result<> act(EntityId /*entity*/, std::size_t /*action*/) { return {}; }
+  /// An NPC has caught an entity that is in play. Only where the habitat allows that.
+  virtual void capture(EntityId /*entity*/, EntityId /*npc*/) {}
 
   // The rules' share of a tick while playing, in order.
 
@@ -110,6 +127,19 @@ struct Outline {
   double pickupRadius = 0.4;
 };
 
+/// What a rule set on a grid offers to NPCs.
+struct Habitat {
+  const GridMap& map;
+  /// Where players start. There is at least one.
+  std::vector<Cell> starts;
+  /// Those of the rule set's entities. Strategies look for the first, unless the game file names another.
+  Names kinds;
+  /// Otherwise doors are floor.
+  bool worksDoors = false;
+  /// Whether the rules have a `capture`.
+  bool catches = false;
+};
+
 /// A rule set with one game's map and settings. It never changes, and rooms on every thread share it.
 class RuleSet {
  public:
@@ -120,6 +150,8 @@ class RuleSet {
   virtual std::unique_ptr<Rules> makeRules(Stage& stage) const = 0;
   /// Reads a place on this map, such as a pickup's `at`, and refuses one that nobody could reach.
   virtual Vec2 readPlace(const Field& at) const = 0;
+  /// With none, the game can have no NPCs.
+  virtual std::optional<Habitat> habitat() const { return std::nullopt; }
   /// The members of the `world` message. Only lists named `rows` or `points` may be long.
   virtual void showWorld(Facts& facts) const = 0;
   /// The game's `map`, if that is a road.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/rules/npcs.hpp"
+
 namespace gamekeeper {
 namespace {
 
@@ -76,6 +78,7 @@ void showEntity(const Match& match, const Entity& entity, Facts& facts) {
   showTeam(match, entity.team, facts);
   if (entity.score != 0) facts.hundredths("score", entity.score);
   match.modes().showEntity(entity.id, facts);
+  if (match.npcs()) match.npcs()->showEntity(entity, facts);
   match.rules().showEntity(entity, facts);
 }
 

@@ -17,6 +17,10 @@ inline constexpr auto seatTopics = words("player.joined", "player.left", "player
 inline constexpr auto modeTopics = words("mode.started", "mode.paused", "mode.resumed", "mode.completed", "mode.failed",
                                          "mode.cancelled", "mode.ready");
 inline constexpr std::string_view pickupTopic = "pickup.taken";
+inline constexpr std::string_view npcTouchedTopic = "npc.touched";
+inline constexpr std::string_view npcSpottedTopic = "npc.spotted";
+inline constexpr std::string_view npcUnreachableTopic = "npc.unreachable";
+inline constexpr auto npcTopics = words(npcTouchedTopic, npcSpottedTopic, npcUnreachableTopic);
 
 constexpr std::string_view topicOf(Phase entered) { return phaseTopics[static_cast<std::size_t>(entered)]; }
 constexpr std::string_view topicOf(SeatChange change) { return seatTopics[static_cast<std::size_t>(change)]; }

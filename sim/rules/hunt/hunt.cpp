@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sim/rules/hunt/play.hpp"
+#include "sim/rules/ranking.hpp"
 
 namespace gamekeeper {
 namespace hunt {
@@ -11,12 +12,6 @@ namespace {
 
 // A side's view is its Team plus one.
 constexpr auto spectatorView = static_cast<View>(3);
-
-void showSight(Sight sight, Facts& facts) {
-  const auto members = facts.object("sight");
-  facts.hundredths("range", sight.range);
-  facts.hundredths("angle", sight.angle);
-}
 
 class Hunt final : public Rules {
  public:
@@ -104,6 +99,10 @@ class Hunt final : public Rules {
     }
     round_.dropLure(*hider);
     return {};
+  }
+
+  void capture(EntityId entity, EntityId npc) override {
+    if (Hider* hider = round_.hiderRows.find(entity)) putOut(round_, *hider, npc);
   }
 
   void move() override { moveRunners(round_); }
@@ -234,16 +233,10 @@ class Hunt final : public Rules {
 
   /// By score, and at the finish with the winning side first.
   void rank() {
-    const auto merit = [&](const Standing& standing) {
-      const Entity& entity = stage_.world[standing.entity];
+    rankBy(standings_, [&](EntityId id) {
+      const Entity& entity = stage_.world[id];
       return std::pair(winner_ && entity.team != winner_, -entity.score);
-    };
-    const auto order = [&](const Standing& standing) { return std::pair(merit(standing), standing.entity); };
-    if (!std::ranges::is_sorted(standings_, {}, order)) std::ranges::sort(standings_, {}, order);
-    for (std::size_t index = 0; index < standings_.size(); ++index) {
-      const bool tied = index > 0 && merit(standings_[index]) == merit(standings_[index - 1]);
-      standings_[index].place = tied ? standings_[index - 1].place : static_cast<int>(index) + 1;
-    }
+    });
   }
 
   const Settings& settings_;
@@ -264,6 +257,11 @@ class HuntRuleSet final : public RuleSet {
 
   const Outline& outline() const override { return settings_.outline; }
   std::unique_ptr<Rules> makeRules(Stage& stage) const override { return std::make_unique<Hunt>(settings_, stage); }
+
+  std::optional<Habitat> habitat() const override {
+    static constexpr auto kinds = words("hider", "seeker", "lure");
+    return Habitat{.map = settings_.map, .starts = settings_.spawns[hiders].cells, .kinds = kinds, .catches = true};
+  }
 
   Vec2 readPlace(const Field& at) const override {
     const GridMap& map = settings_.map;

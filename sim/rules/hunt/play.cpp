@@ -39,20 +39,11 @@ Seeker* captorOf(Round& round, const Hider& hider) {
 }
 
 void capture(Round& round, Hider& hider, Seeker& seeker) {
-  Stage& stage = round.stage;
-  Entity& caught = stage.world[hider.entity];
   // After a swap it has not got past.
   hider.cell = seeker.cell;
-  hider.caughtAt = stage.tick;
-  caught.position = centreOf(hider.cell);
-  caught.speed = 0;
-  caught.inPlay = false;
   ++seeker.catches;
-  stage.world[seeker.entity].award(round.settings.catchPoints);
-
-  Facts& facts = stage.events.announce("hunt.caught", hider.entity).facts;
-  facts.id("player", caught.player);
-  facts.id("by", seeker.entity);
+  round.stage.world[seeker.entity].award(round.settings.catchPoints);
+  putOut(round, hider, seeker.entity);
 }
 
 /// Spends a lure that a seeker stands on, and says whether one does.
@@ -101,6 +92,18 @@ void steerBot(Round& round, Team team, Runner& runner, const Lookout& self, auto
 }
 
 }  // namespace
+
+void putOut(Round& round, Hider& hider, EntityId by) {
+  Entity& caught = round.stage.world[hider.entity];
+  hider.caughtAt = round.stage.tick;
+  caught.position = centreOf(hider.cell);
+  caught.speed = 0;
+  caught.inPlay = false;
+
+  Facts& facts = round.stage.events.announce("hunt.caught", hider.entity).facts;
+  facts.id("player", caught.player);
+  facts.id("by", by);
+}
 
 void moveRunners(Round& round) {
   for (Hider& hider : round.hiderRows) {

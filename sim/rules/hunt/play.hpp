@@ -10,5 +10,7 @@ void moveRunners(Round& round);
 
 /// Works out what the seekers have in sight, and gives an input to each bot that is about to step.
 void think(Round& round);
+/// Ends the round for a hider that a seeker or an NPC has caught.
+void putOut(Round& round, Hider& hider, EntityId by);
 
 }  // namespace gamekeeper::hunt

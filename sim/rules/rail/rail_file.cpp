@@ -80,6 +80,11 @@ class RailRuleSet final : public RuleSet {
   std::unique_ptr<Rules> makeRules(Stage& stage) const override { return makeRailRules(settings_, stage); }
   Vec2 readPlace(const Field& at) const override { return settings_.map.readPlace(at); }
 
+  std::optional<Habitat> habitat() const override {
+    static constexpr auto kinds = words("carriage", "token");
+    return Habitat{.map = settings_.map, .starts = {settings_.track.cellOf(0)}, .kinds = kinds};
+  }
+
   void showWorld(Facts& facts) const override {
     settings_.map.show(facts);
     const auto carriage = facts.object("carriage");

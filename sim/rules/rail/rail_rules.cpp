@@ -5,6 +5,7 @@
 
 #include "sim/rail/rail_bots.hpp"
 #include "sim/rail/starts.hpp"
+#include "sim/rules/ranking.hpp"
 
 namespace gamekeeper {
 namespace {
@@ -187,15 +188,7 @@ class RailRules final : public Rules, private RailwayObserver {
 
   /// By tokens, then by score.
   void rank() {
-    const auto merit = [&](const Standing& each) {
-      return std::pair(-carriageOf(each.entity).tokens, -stage_.world[each.entity].score);
-    };
-    const auto order = [&](const Standing& each) { return std::pair(merit(each), each.entity); };
-    if (!std::ranges::is_sorted(standings_, {}, order)) std::ranges::sort(standings_, {}, order);
-    for (std::size_t index = 0; index < standings_.size(); ++index) {
-      const bool level = index > 0 && merit(standings_[index]) == merit(standings_[index - 1]);
-      standings_[index].place = level ? standings_[index - 1].place : static_cast<int>(index) + 1;
-    }
+    rankBy(standings_, [&](EntityId id) { return std::pair(-carriageOf(id).tokens, -stage_.world[id].score); });
   }
 
   const RailSettings& settings_;
