@@ -20,14 +20,25 @@ enum class Manner : std::uint8_t {
 };
 constexpr auto namesOf(Manner /*tag*/) { return words("yields", "holds", "passes"); }
 
+/// The gap in cells that is kept from anyone with the right of way. It leaves a crowd room to part.
+inline constexpr double elbowRoom = 0.3;
+
+// A body's rank is the way that it has left to go, in cells, and the lowest has the right of way. So whoever is further
+// through a narrow place keeps going. These two are for bodies with no target, and for those that are at theirs or
+// idle.
+inline constexpr double roamingRank = 1e8;
+inline constexpr double restingRank = 2e8;
+
 /// A body's claim to space, which lasts from one move to the next.
 struct Claim {
   /// The way that it last tried to go.
   Vec2 toward;
-  /// Its own rank, or that of whoever it is making way for.
-  double rank = 0;
+  /// The best rank among those that it is going along with, or that of whoever it is backing away from.
+  double rank = restingRank;
+  /// How many bodies, itself included, are backing away in a row; 0 if it is not.
+  std::uint8_t backing = 0;
 
-  void describe(auto& archive) { archive(toward, rank); }
+  void describe(auto& archive) { archive(toward, rank, backing); }
 };
 
 struct Mover {
@@ -35,12 +46,12 @@ struct Mover {
 
   Vec2 position;
   double radius = 0;
-  /// The motion that it wants, and the furthest that it can go.
-  Vec2 wish;
+  /// The direction that it wants, of length 1 or 0; how far it wants to go; and the furthest that it can.
+  Vec2 ahead;
+  double pace = 0;
   double stride = 0;
   Manner manner = Manner::yields;
-  /// The lower has the right of way.
-  double rank = 0;
+  double rank = roamingRank;
   Claim claim;
   /// The index of one that it may touch.
   std::size_t touches = nobody;
@@ -48,6 +59,8 @@ struct Mover {
   /// Set by a move: whether it gave way, and the index of the nearest that stood in its way.
   bool gaveWay = false;
   std::size_t blockedBy = nobody;
+
+  Vec2 wish() const { return ahead * pace; }
 };
 
 /// Moves each by up to its stride, sliding along walls. One that yields never moves into another, and moves out of any

@@ -8,20 +8,15 @@ namespace {
 /// About a twentieth of a core, at most.
 constexpr std::int64_t searchWorkPerSecond = 4'000'000;
 
-// The walker with the least way left goes first. That makes queues orderly, and whoever is further through a narrow
-// place keeps going. These two come after all that have a target.
-constexpr double roamingRank = 1e8;
-constexpr double restingRank = 2e8;
-
 // Progress is judged in cells of travel, so that it is the same at any speed and tick rate.
 constexpr double leastProgress = 0.2;
-/// After losing this much, a walker settles beside those who fill its target.
-constexpr double patienceAtTarget = 1.5;
-/// After losing this much though it has the right of way, or the second in any case, it squeezes through the others.
+/// After this much with no progress, a walker settles beside those who fill its target, however far off that is.
+constexpr double patienceAtTarget = 5;
+/// A walker squeezes through the others after losing this much with the right of way, or the second in any case.
 constexpr double patienceInFront = 8;
-constexpr double patienceInQueue = 200;
-/// How much nearer its target it squeezes.
-constexpr double squeeze = 1;
+constexpr double patienceInQueue = 600;
+/// Enough to pass one body.
+constexpr double squeeze = 1.25;
 
 }  // namespace
 
@@ -45,7 +40,7 @@ bool Crowd::goTo(EntityId entity, Vec2 target) {
 void Crowd::steer(EntityId entity, Vec2 course) {
   Walker& walker = *find(entity);
   walker.notes.guided = false;
-  walker.course = course;
+  walker.course = std::isfinite(lengthSquared(course)) ? course : Vec2{};
 }
 
 Vec2 Crowd::courseToward(EntityId entity, Vec2 target) {
@@ -88,14 +83,16 @@ Mover Crowd::moverOf(const Walker& walker) const {
   const Disc body = bodyOf(walker);
   const double stride = strideOf(walker);
   const Walker::Notes& notes = walker.notes;
-  const bool squeezes = notes.stuck > patienceInFront || notes.stalled > patienceInQueue;
-  double rank = walker.course == Vec2{} || (notes.led && walker.agent.arrived()) ? restingRank : roamingRank;
-  if (notes.led && walker.agent.status() == NavStatus::moving) rank = walker.agent.distanceLeft(body.centre);
+  const double effort = stride > 0 ? length(walker.course) : 0;
+  double rank = effort == 0 || (notes.led && walker.agent.arrived()) ? restingRank : roamingRank;
+  if (effort > 0 && notes.led && walker.agent.status() == NavStatus::moving && !walker.agent.returning())
+    rank = walker.agent.distanceLeft(body.centre);
   return {.position = body.centre,
           .radius = body.radius,
-          .wish = capped(walker.course, 1) * stride,
+          .ahead = effort > 0 ? walker.course / effort : Vec2{},
+          .pace = std::min(effort, 1.0) * stride,
           .stride = stride,
-          .manner = squeezes && walker.manner == Manner::yields ? Manner::passes : walker.manner,
+          .manner = notes.squeezing > 0 ? Manner::passes : walker.manner,
           .rank = rank,
           .claim = notes.claim,
           .touches = walkers_.indexOf(walker.touches)};
@@ -103,38 +100,56 @@ Mover Crowd::moverOf(const Walker& walker) const {
 
 void Crowd::follow(Walker& walker, const Mover& mover) {
   Entity& entity = world_[walker.entity];
-  entity.speed = length(mover.position - entity.position) * tickRate_;
+  const Vec2 motion = mover.position - entity.position;
+  entity.speed = length(motion) * tickRate_;
   entity.position = mover.position;
-  if (mover.rank < restingRank && mover.wish != Vec2{}) entity.heading = angleOf(mover.wish);
+  if (mover.rank < restingRank) entity.heading = angleOf(mover.ahead);
 
+  walker.notes.claim = mover.claim;
+  if (walker.notes.led) walker.agent.checkArrival(mover.position);
+  if (walker.notes.led && mover.blockedBy != Mover::nobody) gather(walker, walkers_[mover.blockedBy]);
+  judgeProgress(walker, mover, dot(motion, mover.ahead));
+}
+
+void Crowd::judgeProgress(Walker& walker, const Mover& mover, double advance) {
   Walker::Notes& notes = walker.notes;
-  notes.claim = mover.claim;
-  if (notes.led) walker.agent.checkArrival(mover.position);
   if (!notes.led || walker.agent.status() != NavStatus::moving || walker.manner != Manner::yields) {
-    notes.nearest = roamingRank;
-    notes.stalled = notes.stuck = 0;
+    notes.stalled = notes.stuck = notes.squeezing = 0;
     return;
   }
   const double left = walker.agent.distanceLeft(mover.position);
-  const bool unhindered =
-      mover.manner == Manner::yields && !mover.gaveWay && mover.blockedBy == Mover::nobody && notes.stalled == 0;
-  if (unhindered || left < notes.nearest - (mover.manner == Manner::passes ? squeeze : leastProgress)) {
+  notes.squeezing = std::max(0.0, notes.squeezing - mover.pace);
+  if (notes.stalled == 0 || left < notes.nearest - leastProgress) {
     notes.nearest = left;
     notes.stalled = notes.stuck = 0;
-    return;
   }
-  notes.stalled += length(mover.wish);
-  if (!mover.gaveWay) notes.stuck += length(mover.wish);
-  if (notes.stalled > patienceAtTarget && fillsTarget(mover.blockedBy, walker)) walker.agent.settle(mover.position);
+  notes.gathered = 0;
+  notes.stalled += mover.pace;
+  if (!mover.gaveWay) notes.stuck = std::max(0.0, notes.stuck + mover.pace - 2 * std::max(0.0, advance));
+  if (notes.stuck > patienceInFront || notes.stalled > patienceInQueue) {
+    notes.squeezing = squeeze;
+    notes.stalled = 0;
+  }
 }
 
-/// Whether the walker in that row has come to rest at the same target, or stands on it.
-bool Crowd::fillsTarget(std::size_t blocker, const Walker& walker) const {
-  if (blocker == Mover::nobody) return false;
-  const Walker& other = walkers_[blocker];
-  const double reach = bodyOf(walker).radius + bodyOf(other).radius;
-  if (other.notes.led && other.agent.arrived()) return length(other.agent.target() - walker.agent.target()) < reach;
-  return other.course == Vec2{} && length(bodyOf(other).centre - walker.agent.target()) < reach;
+/// Settles a walker beside one that fills its target, once it is as near as so many can get or it gets no nearer.
+void Crowd::gather(Walker& walker, const Walker& blocker) {
+  const Disc body = bodyOf(walker);
+  const double reach = body.radius + bodyOf(blocker).radius;
+  const auto isAtTarget = [&](Vec2 place) { return lengthSquared(place - walker.agent.target()) < reach * reach; };
+  const auto hasGathered = [&](const Walker& other) {
+    return other.notes.led && other.agent.arrived() && isAtTarget(other.agent.target());
+  };
+  const bool standsOnTarget =
+      blocker.manner == Manner::holds && blocker.course == Vec2{} && isAtTarget(bodyOf(blocker).centre);
+  if (!hasGathered(blocker) && !standsOnTarget) return;
+
+  if (!walker.agent.arrived()) {
+    const double spread = (reach + elbowRoom) * (1 + std::sqrt(blocker.notes.gathered) / 2);
+    if (walker.agent.distanceLeft(body.centre) > spread && walker.notes.stalled < patienceAtTarget) return;
+    walker.notes.gathered = static_cast<std::uint32_t>(std::ranges::count_if(walkers_, hasGathered));
+  }
+  walker.agent.settle(body.centre);
 }
 
 }  // namespace gamekeeper

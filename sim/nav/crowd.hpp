@@ -28,12 +28,16 @@ struct Walker {
     bool guided = false;
     bool led = false;
     Claim claim;
-    /// The least distance that was left, and the cells of travel lost since: in all, and with the right of way.
+    /// The least distance that has been left, and the cells of travel since: in all, and lost with the right of way.
     double nearest = 0;
     double stalled = 0;
     double stuck = 0;
+    /// The cells that it has yet to go through others.
+    double squeezing = 0;
+    /// How many had arrived at its target before it.
+    std::uint32_t gathered = 0;
 
-    void describe(Archive& archive) { archive(guided, led, claim, nearest, stalled, stuck); }
+    void describe(Archive& archive) { archive(guided, led, claim, nearest, stalled, stuck, squeezing, gathered); }
   } notes;
 
   void describe(Archive& archive) { archive(entity, speed, manner, touches, course, agent, notes); }
@@ -76,7 +80,8 @@ class Crowd {
   void planForThoseWaiting();
   Mover moverOf(const Walker& walker) const;
   void follow(Walker& walker, const Mover& mover);
-  bool fillsTarget(std::size_t blocker, const Walker& walker) const;
+  void judgeProgress(Walker& walker, const Mover& mover, double advance);
+  void gather(Walker& walker, const Walker& blocker);
 
   World& world_;
   const Ground& ground_;

@@ -16,10 +16,11 @@ constexpr double nearCorner = 1.5;
 /// An agent that has arrived sets out again from further off than this.
 constexpr double furthestJostle = 2;
 
+constexpr Cell offTheMap{-1, -1};
+
 /// The cell that holds a place, or one off the map for a place that is wild.
 Cell safeCellAt(Vec2 place) {
-  return std::abs(place.x) < 2 * longestGridSide && std::abs(place.y) < 2 * longestGridSide ? cellAt(place)
-                                                                                            : Cell{-1, -1};
+  return std::abs(place.x) < 2 * longestGridSide && std::abs(place.y) < 2 * longestGridSide ? cellAt(place) : offTheMap;
 }
 
 /// Allows for a door that has just closed on the body.
@@ -36,10 +37,12 @@ bool canHeadFor(const Ground& ground, Disc body, Vec2 aim, double ahead) {
 }  // namespace
 
 bool NavAgent::goTo(const Ground& ground, Disc body, Vec2 target) {
+  if (safeCellAt(target) == offTheMap) target = centreOf(offTheMap);
   const bool sameCell = status_ == NavStatus::moving && safeCellAt(target) == safeCellAt(target_);
   const bool same = status_ != NavStatus::idle && target == target_;
   target_ = target;
   if (same && arrived() && length(end_ - body.centre) <= furthestJostle) return true;
+  returning_ = same && (returning_ || arrived());
   const bool neededPath = needsPath_;
   setOut(ground, body);
   if (sameCell) needsPath_ = needsPath_ && neededPath;
@@ -95,7 +98,9 @@ void NavAgent::review(const Ground& ground, Disc body, double stride) {
   const double distance = length(aim() - body.centre);
   if (distance < checkedAhead) cutCorners(ground, body);
   const bool lost = arrived() ? distance > furthestJostle : carriedOff;
-  if (lost || (distance > closeEnough && !canHeadFor(ground, body, aim(), checkedAhead + stride))) setOut(ground, body);
+  if (!lost && (distance <= closeEnough || canHeadFor(ground, body, aim(), checkedAhead + stride))) return;
+  returning_ = returning_ || arrived();
+  setOut(ground, body);
 }
 
 void NavAgent::catchUp(const Ground& ground, Disc body, std::int64_t& budget) {
@@ -133,16 +138,18 @@ void NavAgent::checkArrival(Vec2 position) {
 
 void NavAgent::settle(Vec2 position) {
   status_ = NavStatus::arrived;
+  returning_ = false;
   end_ = position;
   waypoints_.clear();
   beyondAim_ = 0;
 }
 
 void NavAgent::describe(Archive& archive) {
-  archive(status_, target_, end_, waypoints_, beyondAim_, needsPath_, checkedAt_, untilCheck_, doorChanges_);
+  archive(status_, target_, end_, waypoints_, beyondAim_, needsPath_, returning_, checkedAt_, untilCheck_,
+          doorChanges_);
   if (!archive.restoring()) return;
   for (std::size_t left = 0; left <= waypoints_.size(); ++left) {
-    archive.require(safeCellAt(aimAt(left)) != Cell{-1, -1});
+    archive.require(safeCellAt(aimAt(left)) != offTheMap);
   }
 }
 

@@ -25,6 +25,8 @@ class NavAgent {
   NavStatus status() const { return status_; }
   /// It stays true while the body is only jostled, and the course leads it back.
   bool arrived() const { return status_ == NavStatus::arrived; }
+  /// Whether it had arrived, and is moving only because it was pushed away.
+  bool returning() const { return returning_; }
   Vec2 target() const { return target_; }
   /// In cells along the path, while it is moving.
   double distanceLeft(Vec2 position) const { return length(aim() - position) + beyondAim_; }
@@ -60,6 +62,7 @@ class NavAgent {
   std::vector<Cell> waypoints_;
   double beyondAim_ = 0;
   bool needsPath_ = false;
+  bool returning_ = false;
   /// Where it last checked the way ahead, and the cells of travel until it does so again.
   Vec2 checkedAt_;
   double untilCheck_ = 0;
