@@ -29,7 +29,7 @@ struct Sample {
 Sample fullSample() { return {-300, 200, true, -0.1, Difficulty::smart, "name", 7, {-1, 1}, {{1, 2}, {}}}; }
 
 template <class To, class From>
-bool restoresAs(From value) {
+bool restoresAs(const From& value) {
   To restored{};
   return restore(restored, save(value)).has_value();
 }

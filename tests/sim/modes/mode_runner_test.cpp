@@ -161,6 +161,8 @@ TEST(ModeRunner, CancelReturnsToIdleWithNoCooldown) {
   EXPECT_EQ(journal.start("a"), "ok");
 }
 
+namespace {
+
 int ticksToComplete(double duration, double dt) {
   ModeRunner<int> runner(*defineModes<int>({{{.id = "a", .duration = duration}}}));
   int ticks = 0;
@@ -170,6 +172,8 @@ int ticksToComplete(double duration, double dt) {
   while (!over && runner.tick(ticks, dt)) ++ticks;
   return ticks;
 }
+
+}  // namespace
 
 TEST(ModeRunner, TimeDoesNotDrift) {
   EXPECT_EQ(ticksToComplete(20, 1.0 / 60), 1200);

@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <numeric>
 #include <set>
 
 #include "sim/rail/starts.hpp"
@@ -197,8 +196,8 @@ TEST(Railway, OnAFullTrackAtAnyStepNobodyPassesOrLeavesTheLineAndTheTokenIsUnocc
       const Tile tile = yard.railway.anyFreeTile(random);
       yard.add(yard.track.cellOf(tile), startHeading(yard.track, tile));
     }
-    std::vector<std::uint32_t> order(yard.levels.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::vector<std::uint32_t> order;
+    for (const Carriage& carriage : yard.railway.carriages()) order.push_back(carriage.entity.slot);
     const auto placeOf = [&](std::uint32_t number) { return along(yard.positionOf(number)); };
     std::ranges::sort(order, {}, placeOf);
     for (int step = 0; step < 30; ++step) {

@@ -35,8 +35,8 @@ TEST(Match, AFullRoomSkipsTheLobbyAndRefusesMore) {
   room.step(1);
   EXPECT_EQ(room.state()["phase"], "countdown");
   EXPECT_EQ(codeOf(room.match->start()), "wrong_phase");
-  room.match->leave(room.seat(1));
-  EXPECT_EQ(room.join(), room.seat(3));
+  room.match->leave(playerNumbered(1));
+  EXPECT_EQ(room.join(), playerNumbered(3));
 }
 
 TEST(Match, EveryPhaseIsSeenEvenWhenItTakesNoTime) {
@@ -80,11 +80,11 @@ TEST(Match, ALateJoinerPlaysAtOnceOrWaitsAsTheGameSays) {
 
 TEST(Match, TheHostPassesToTheLongestSeatedWhoIsConnected) {
   const StrollRoom room("", 3);
-  room.match->setConnected(room.seat(2), false);
+  room.match->setConnected(playerNumbered(2), false);
   for (const auto& [leaver, next] : {std::pair(1, 3), std::pair(3, 2), std::pair(2, 0)}) {
-    EXPECT_EQ(room.match->host(), room.seat(leaver));
-    room.match->leave(room.seat(leaver));
-    EXPECT_EQ(room.match->host(), room.seat(next));
+    EXPECT_EQ(room.match->host(), playerNumbered(leaver));
+    room.match->leave(playerNumbered(leaver));
+    EXPECT_EQ(room.match->host(), playerNumbered(next));
   }
   EXPECT_TRUE(room.state()["entities"].empty());
 }
@@ -92,12 +92,12 @@ TEST(Match, TheHostPassesToTheLongestSeatedWhoIsConnected) {
 TEST(Match, ABotPlaysTheSeatOfAPlayerWhoIsAway) {
   const StrollRoom room("");
   room.play();
-  room.match->setConnected(room.seat(1), false);
-  room.match->setConnected(room.seat(1), false);
+  room.match->setConnected(playerNumbered(1), false);
+  room.match->setConnected(playerNumbered(1), false);
   EXPECT_EQ(room.step(5, "player.dropped").size(), 1);
   const double driven = room.walker().position.x;
   EXPECT_GT(driven, 0);
-  room.match->setConnected(room.seat(1), true);
+  room.match->setConnected(playerNumbered(1), true);
   EXPECT_EQ(room.step(5, "player.resumed").size(), 1);
   EXPECT_EQ(room.walker().position.x, driven);
 }
@@ -113,10 +113,11 @@ TEST(Match, AJoinerTakesTheEmptiestTeamUnlessTheyChoose) {
 
 TEST(Match, AnActionMustBeKnownAndComeDuringPlay) {
   const StrollRoom room("");
-  EXPECT_EQ(codeOf(room.match->act(room.seat(1), "wave")), "wrong_phase");
+  EXPECT_EQ(codeOf(room.match->act(playerNumbered(1), "wave")), "wrong_phase");
   room.play();
-  EXPECT_EQ(room.match->act(room.seat(1), "wav").error().message, R"("wav" is not an action; did you mean "wave"?)");
-  ASSERT_TRUE(room.match->act(room.seat(1), "wave"));
+  EXPECT_EQ(room.match->act(playerNumbered(1), "wav").error().message,
+            R"("wav" is not an action; did you mean "wave"?)");
+  ASSERT_TRUE(room.match->act(playerNumbered(1), "wave"));
   EXPECT_EQ(room.step(2, "stroll.waved").size(), 1);
 }
 

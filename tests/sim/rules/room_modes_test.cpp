@@ -115,7 +115,7 @@ TEST(RoomModes, AnEventStartsAModeOnItsOwnTickAndCanBeNarrowedToOneMode) {
     {"id": "b", "on": {"topic": "mode.completed", "mode": "a"}}])");
   const auto opening = room.play();
   EXPECT_THAT(modeStory(opening, room.tick()), ElementsAre("0 started other"));
-  ASSERT_TRUE(room.match->act(room.seat(1), "wave"));
+  ASSERT_TRUE(room.match->act(playerNumbered(1), "wave"));
   EXPECT_THAT(storyOfNext(room, 9), ElementsAre("1 completed other", "1 started a", "4 completed a", "4 started b"));
 }
 
@@ -190,7 +190,7 @@ TEST(Buffs, EachEntityHasItsOwnTimerCooldownAndEffects) {
   room.play();
   const Tick since = room.tick();
   const auto wave = [&](int seat, Tick ticks) {
-    EXPECT_TRUE(room.match->act(room.seat(seat), "wave"));
+    EXPECT_TRUE(room.match->act(playerNumbered(seat), "wave"));
     return room.step(ticks, "mode.started");
   };
   EXPECT_EQ(wave(1, 12).at(0)["entity"], room.idOf(1));
@@ -210,7 +210,7 @@ TEST(Buffs, EachEntityHasItsOwnGroups) {
                                      {"id": "fast", "scope": "entity", "group": "pace", "on": "stroll.waved"}])",
                         2);
   room.play();
-  ASSERT_TRUE(room.match->act(room.seat(1), "wave"));
+  ASSERT_TRUE(room.match->act(playerNumbered(1), "wave"));
   EXPECT_THAT(storyOfNext(room, 1), ElementsAre("1 cancelled slow", "1 started fast"));
   EXPECT_EQ(room.state()["entities"][room.idOf(2)]["modes"], Json::parse(R"({"slow": {"status": "running"}})"));
 }
@@ -220,18 +220,18 @@ TEST(Buffs, TheirEventsReachOnlyThoseWhoSeeTheEntity) {
   room.play();
   room.walk(1, {1, 0});
   room.step(20);
-  ASSERT_TRUE(room.match->act(room.seat(1), "wave"));
+  ASSERT_TRUE(room.match->act(playerNumbered(1), "wave"));
   room.step(1);
   const Event& started = room.match->events().back();
   ASSERT_EQ(started.topic, "mode.started");
-  EXPECT_TRUE(room.match->sees(room.match->viewOf(room.seat(1)), started));
-  EXPECT_FALSE(room.match->sees(room.match->viewOf(room.seat(2)), started));
+  EXPECT_TRUE(room.match->sees(room.match->viewOf(playerNumbered(1)), started));
+  EXPECT_FALSE(room.match->sees(room.match->viewOf(playerNumbered(2)), started));
 }
 
 TEST(Buffs, ALeaversAreCancelledAndDoNotPassToTheNextInTheSlot) {
   const StrollRoom room(R"("modes": [{"id": "dash", "scope": "entity", "at": 0, "effects": {"speed": 2}}])", 2);
   room.play();
-  room.match->leave(room.seat(1));
+  room.match->leave(playerNumbered(1));
   room.join();
   EXPECT_THAT(storyOfNext(room, 2), ElementsAre("1 cancelled dash"));
   EXPECT_EQ(room.walker(2).effects.speed, 2);

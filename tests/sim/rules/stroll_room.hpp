@@ -21,12 +21,12 @@ std::string_view codeOf(const Result<T>& result) {
   return result ? "ok" : result.error().code;
 }
 
+inline PlayerId playerNumbered(int number) { return static_cast<PlayerId>(number); }
+
 struct StrollRoom {
   explicit StrollRoom(const std::string& members, int people = 1) : match(matchOf(gameFrom(strollFile(members)))) {
     for (int person = 0; person < people; ++person) join();
   }
-
-  static PlayerId seat(int number) { return static_cast<PlayerId>(number); }
 
   PlayerId join() const { return match->join({}).value(); }
   /// Gives the events up to the first tick of play.
@@ -41,11 +41,13 @@ struct StrollRoom {
     return codeOf(match->commandMode(action, mode));
   }
   std::string_view start(std::string_view mode) const { return tryTo(ModeAction::start, mode); }
-  void walk(int number, Vec2 course) const { match->steer(seat(number), {.course = course}); }
+  void walk(int number, Vec2 course) const { match->steer(playerNumbered(number), {.course = course}); }
 
   Tick tick() const { return match->stage().tick; }
   Json state() const { return stateFor(*match); }
-  const Entity& walker(int number = 1) const { return match->stage().world[match->findPlayer(seat(number))->entity]; }
+  const Entity& walker(int number = 1) const {
+    return match->stage().world[match->findPlayer(playerNumbered(number))->entity];
+  }
   /// The walker's id, as clients see it.
   std::string idOf(int number) const { return std::to_string(walker(number).id.generation); }
 

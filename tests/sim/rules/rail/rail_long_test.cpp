@@ -12,8 +12,8 @@ namespace gamekeeper::testing {
 namespace {
 
 bool railRunsLong() {
-  return std::getenv("GAMEKEEPER_LONG") != nullptr;
-}  // NOLINT(concurrency-mt-unsafe): nothing sets it
+  return std::getenv("GAMEKEEPER_LONG") != nullptr;  // NOLINT(concurrency-mt-unsafe): nothing sets it
+}
 
 enum class Layout : std::uint8_t { bundled, network, sidings, branches, open };
 constexpr auto namesOf(Layout /*tag*/) { return words("bundled", "network", "sidings", "branches", "open"); }
