@@ -29,7 +29,7 @@ void StateEncoder::update() {
   if (slots_.size() < entities.size()) slots_.resize(entities.size());
   fragments_.clear();
   for (std::size_t index = 0; index < slots_.size(); ++index) {
-    if (index < entities.size() && entities[index].id) {
+    if (index < entities.size() && entities[index].id && !entities[index].hidden) {
       updateSlot(slots_[index], entities[index]);
     } else {
       slots_[index].generation = 0;

@@ -27,6 +27,11 @@ gamekeeper_library(road road PUBLIC gamekeeper::core PRIVATE Eigen3::Eigen)
 target_compile_definitions(gamekeeper_road PRIVATE EIGEN_DONT_VECTORIZE)
 target_compile_options(gamekeeper_road PRIVATE -fno-math-errno)
 
-gamekeeper_library(content content PUBLIC gamekeeper::core gamekeeper::grid gamekeeper::road nlohmann_json::nlohmann_json)
+find_package(Boost 1.81 CONFIG REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(zstd CONFIG REQUIRED)
+gamekeeper_library(content content PUBLIC gamekeeper::core gamekeeper::grid gamekeeper::road nlohmann_json::nlohmann_json
+                   PRIVATE Boost::headers pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)
 
 gamekeeper_library(rules rules PUBLIC gamekeeper::strategies gamekeeper::modes gamekeeper::rail gamekeeper::content)

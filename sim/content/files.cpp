@@ -40,6 +40,11 @@ Result<std::string> readText(const Files& files, const std::string& path) {
   return text;
 }
 
+char firstLetterOf(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  return first != std::string_view::npos ? text[first] : '\0';
+}
+
 std::string pathBeside(const std::string& from, std::string_view reference) {
   // A game written on Windows is served from Linux.
   std::string portable(reference);

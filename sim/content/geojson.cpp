@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "sim/content/document.hpp"
 
@@ -232,11 +233,6 @@ GlobePlace readGlobePlace(const Field& field) {
   if (numbers.size() < 2) field.refuse("use [longitude, latitude]");
   return {numbers[0].number({-360, 360, "degrees of longitude (WGS 84)"}),
           numbers[1].number({-90, 90, "degrees of latitude (WGS 84)"})};
-}
-
-bool isGeoJson(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t\r\n");
-  return first != std::string_view::npos && text[first] == '{';
 }
 
 Result<Survey> readGeoJson(std::string_view text, const std::string& path, std::optional<GlobePlace>& origin,

@@ -21,9 +21,6 @@ struct GlobePlace {
 /// Reads `[longitude, latitude]`. Any further numbers are left alone.
 GlobePlace readGlobePlace(const Field& field);
 
-/// Whether a track file is GeoJSON, and so not CSV.
-bool isGeoJson(std::string_view text);
-
 /// Lines that meet end to end are joined, and the longest result is the track. With `feature`, only the features that
 /// have that id or name are read. The points are metres east and north of `origin`, which is set to the track's first
 /// point if it is empty. `path` starts each message.

@@ -1,6 +1,8 @@
 // What happened during a tick, as a list that is read after the step.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +22,8 @@ struct Event {
   bool announced = false;
   /// The id of the mode that it is about, if any, which subscriptions and triggers can narrow to.
   std::string mode;
+  /// The zone that it is about, if any, as an index into the game's. Triggers can narrow to it.
+  std::optional<std::uint32_t> zone;
   Facts facts;
 };
 
@@ -34,6 +38,7 @@ class Events {
     event.subject = subject;
     event.announced = !subject;
     event.mode.clear();
+    event.zone.reset();
     event.facts.clear();
     event.facts.id("entity", subject);
     return event;

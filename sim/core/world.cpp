@@ -19,7 +19,7 @@ bool isFinite(const Entity& entity) {
 
 void Entity::describe(Archive& archive) {
   archive(id, position, previous, z, heading, speed, radius, score, effects, player, team, difficulty, bot, inPlay,
-          kind, name);
+          hidden, kind, name);
 }
 
 Entity& World::spawn(std::string_view kind, Vec2 position) {

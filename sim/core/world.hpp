@@ -53,6 +53,8 @@ struct Entity {
   bool bot = false;
   /// Whether it competes just now, and so can take pickups and be given buffs. A gate or a caught hider does not.
   bool inPlay = false;
+  /// Whether it is left out of the state, since clients have it in the `world` message, as they do a zone.
+  bool hidden = false;
   std::string kind;
   /// What it can be found by, such as a gate's id. Most have none.
   std::string name;

@@ -14,12 +14,14 @@ std::vector<std::string_view> Game::topics() const {
        {Names(phaseTopics), Names(seatTopics), Names(modeTopics), Names(&pickupTopic, 1), Names(outline().topics)}) {
     topics.insert(topics.end(), family.begin(), family.end());
   }
+  if (map) topics.insert(topics.end(), {zoneEnteredTopic, zoneLeftTopic});
   if (ruleSet->habitat()) topics.insert(topics.end(), npcTopics.begin(), npcTopics.end());
   return topics;
 }
 
 void Game::showWorld(Facts& facts) const {
   ruleSet->showWorld(facts);
+  zones.show(facts);
   if (const Road* road = ruleSet->road()) {
     const auto members = facts.object("road");
     showRoad(roads.mainId, *road, facts);

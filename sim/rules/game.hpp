@@ -11,6 +11,7 @@
 #include "sim/rules/pickup_plan.hpp"
 #include "sim/rules/road_plan.hpp"
 #include "sim/rules/rules.hpp"
+#include "sim/rules/zone_plan.hpp"
 
 namespace gamekeeper {
 
@@ -41,6 +42,9 @@ struct Game {
   OptionId seatsOption{};
   OptionId lobbySecondsOption{};
 
+  /// Null unless the game is played on a grid.
+  std::shared_ptr<const MapFile> map;
+  ZonePlan zones;
   std::unique_ptr<const RuleSet> ruleSet;
   ModePlan modes;
   PickupPlan pickups;

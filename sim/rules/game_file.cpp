@@ -38,6 +38,18 @@ void readRounds(GameFile& file, Game& game) {
 GameFile::GameFile(Field root, std::string path, const Files& files, Game& game)
     : root_(std::move(root)), path_(std::move(path)), files_(files), game_(game) {}
 
+Field GameFile::mapKey(std::string_view key) const {
+  Field outside = root_[key];
+  const Field map = root_["map"];
+  if (!map.isObject() || !map[key]) return outside;
+  if (outside) outside.refuse("remove it, since map has it too");
+  return map[key];
+}
+
+std::vector<Field> GameFile::itemsWithObjects(std::string_view key, std::size_t most, Role role) {
+  return entries_.itemsOf(root_[key], most, role, game_.map.get(), path_);
+}
+
 GameFile::Text GameFile::open(const Field& reference) const {
   std::string path = pathBeside(path_, reference.text(4096));
   std::string contents = reference.take(readText(files_, path));
@@ -74,12 +86,13 @@ Result<std::shared_ptr<const Game>> loadGame(const std::string& path, const File
     game->seatsOption = file.offer({.name = "seats", .range = {1, seats}, .usual = seats, .whole = true});
     readRoads(file);
     game->modes = readModes(file["modes"], *game);
-    game->pickups = readPickups(file["pickups"], *game);
+    game->pickups = readPickups(file, *game);
     game->npcs = readNpcs(file, *game, strategies);
     // Editors use this key to find a JSON Schema.
     file["$schema"].text(4096, "");
 
     document->refuseUnknownKeys();
+    file.refuseUnknownKeys();
     return game;
   });
 }

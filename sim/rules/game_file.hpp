@@ -7,6 +7,7 @@
 
 #include "sim/content/files.hpp"
 #include "sim/rules/game.hpp"
+#include "sim/rules/map_entries.hpp"
 
 namespace gamekeeper {
 
@@ -27,11 +28,18 @@ class GameFile {
   GameFile(Field root, std::string path, const Files& files, Game& game);
 
   Field operator[](std::string_view key) const { return root_[key]; }
+  /// A key about the map may stand at the top of the file, or inside a `map` that is an object.
+  Field mapKey(std::string_view key) const;
+  /// The items of `pickups` or `npcs`, with those that the map's objects of that role add.
+  std::vector<Field> itemsWithObjects(std::string_view key, std::size_t most, Role role);
   int tickRate() const { return game_.tickRate; }
   /// As far as it has been read.
   Game& game() const { return game_; }
   /// The file that a field names.
   Text open(const Field& reference) const;
+  const Files& files() const { return files_; }
+  /// For the end, as Document's.
+  void refuseUnknownKeys() { entries_.refuseUnknownKeys(); }
   /// Lets the creator of a room choose this number. Its range must not let a room cost more than the file allows.
   OptionId offer(Option option);
 
@@ -40,6 +48,7 @@ class GameFile {
   std::string path_;
   const Files& files_;
   Game& game_;
+  MapEntries entries_;
 };
 
 /// How to load the rule set that a game file's `rules` names.

@@ -24,6 +24,7 @@ Match::Match(std::shared_ptr<const Game> game, std::uint64_t seed, Choices choic
       modes_(game_->modes, stage_),
       pickups_(game_->pickups, stage_, modes_),
       roads_(*game_, stage_, *rules_),
+      zones_(game_->zones, stage_),
       npcs_(game_->npcs.arena ? std::make_unique<Npcs>(game_->npcs, stage_, *rules_, modes_) : nullptr) {
   rules_->attach({npcs_.get(), pickups_, modes_});
   openLobby();
@@ -50,6 +51,7 @@ void Match::play() {
     if (npcs_) npcs_->move();
     rules_->measure();
     roads_.measure();
+    zones_.watch(npcs_.get());
     if (npcs_) npcs_->decide();
     rules_->decide();
     pickups_.collect();
@@ -103,6 +105,7 @@ void Match::openLobby() {
   rules_->setUpRound();
   pickups_.setUpRound();
   roads_.setUpRound();
+  zones_.setUpRound();
   if (npcs_) npcs_->setUpRound();
   for (Player& each : players_) giveEntity(each);
 }
@@ -294,7 +297,7 @@ void Match::describe(Archive& archive) {
   archive(stage_, players_, joins_, host_);
   if (archive.restoring()) archive.require(isSound());
   if (archive.damaged()) return;
-  archive(modes_, pickups_, roads_);
+  archive(modes_, pickups_, roads_, zones_);
   if (npcs_ && !archive.damaged()) archive(*npcs_);
   if (!archive.damaged()) rules_->describe(archive);
   if (!archive.restoring() || archive.damaged()) return;

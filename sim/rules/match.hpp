@@ -16,6 +16,7 @@
 #include "sim/rules/room_modes.hpp"
 #include "sim/rules/room_roads.hpp"
 #include "sim/rules/topics.hpp"
+#include "sim/rules/zones.hpp"
 
 namespace gamekeeper {
 
@@ -78,6 +79,7 @@ class Match {
   const Stage& stage() const { return stage_; }
   const Rules& rules() const { return *rules_; }
   const RoomModes& modes() const { return modes_; }
+  const Zones& zones() const { return zones_; }
   /// Null if no road has that id. The pointer lasts as long as the match.
   RoomRoad* road(std::string_view id) { return roads_.find(id); }
   /// Null where the game can have no NPCs and works no doors.
@@ -92,7 +94,9 @@ class Match {
 
   /// With `PlayerId::none`, a spectator's.
   View viewOf(PlayerId id) const;
-  bool sees(View view, const Entity& entity) const { return view == View::everything || rules_->sees(view, entity); }
+  bool sees(View view, const Entity& entity) const {
+    return !entity.hidden && (view == View::everything || rules_->sees(view, entity));
+  }
   bool sees(View view, const Event& event) const;
 
   void describe(Archive& archive);
@@ -116,6 +120,7 @@ class Match {
   RoomModes modes_;
   Pickups pickups_;
   RoomRoads roads_;
+  Zones zones_;
   std::unique_ptr<Npcs> npcs_;
   std::vector<Player> players_;
   std::uint32_t joins_ = 0;

@@ -65,6 +65,10 @@ EventTrigger readTrigger(const Field& field, const Game& game, const ModeSet& se
     if (!trigger.topic.starts_with("mode.")) mode.refuse("leave it out, since only mode events are about a mode");
     trigger.mode = set[readModeId(mode, set)].id;
   }
+  if (const Field zone = field["zone"]) {
+    if (!trigger.topic.starts_with("zone.")) zone.refuse("leave it out, since only zone events are about a zone");
+    trigger.zones = game.zones.readZones(zone);
+  }
   return trigger;
 }
 

@@ -30,6 +30,8 @@ struct EventTrigger {
   std::string topic;
   /// Unless it is empty, only events about this mode count.
   std::string mode;
+  /// Unless it is empty, only events about these zones count. They are indexes into the game's, in order.
+  std::vector<std::uint32_t> zones;
 };
 
 struct PlannedMode {

@@ -61,6 +61,8 @@ Breed readBreed(const Field& field, const Game& game, const Habitat& habitat) {
   breed.heading = facing.isText() ? angleOf(centreOf(offsetOf(facing.choice<Direction>())))
                                   : wrapAngle(facing.number({-360, 360, "degrees"}, 0) * (pi / 180));
   breed.touch = readTouch(field["touch"], game, habitat);
+  // A strategy that walks no route leaves it alone.
+  if (const Field route = field["route"]) habitat.map.readPatrol(route);
   breed.behaviour = field["behaviour"].name("");
   if (const Field props = field["props"]) {
     if (!props.isObject()) props.refuse("use an object");
@@ -86,8 +88,8 @@ std::vector<std::string_view> kindsOf(const NpcPlan& plan, const Game& game, con
 
 }  // namespace
 
-NpcPlan readNpcs(const GameFile& file, const Game& game, std::span<const StrategyEntry> strategies) {
-  const std::vector<Field> fields = file["npcs"].items(mostNpcs);
+NpcPlan readNpcs(GameFile& file, const Game& game, std::span<const StrategyEntry> strategies) {
+  const std::vector<Field> fields = file.itemsWithObjects("npcs", mostNpcs, Role::npc);
   const std::optional<Habitat> habitat = game.ruleSet->habitat();
   if (!habitat && !fields.empty())
     file["npcs"].refuse(fmt::format("remove them, since NPCs walk on a grid, and {} has none", game.rules));

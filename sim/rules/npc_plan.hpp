@@ -71,6 +71,6 @@ struct NpcPlan {
 };
 
 /// The game has its rule set, its modes and its pickups already.
-NpcPlan readNpcs(const GameFile& file, const Game& game, std::span<const StrategyEntry> strategies);
+NpcPlan readNpcs(GameFile& file, const Game& game, std::span<const StrategyEntry> strategies);
 
 }  // namespace gamekeeper

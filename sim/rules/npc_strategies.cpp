@@ -55,7 +55,12 @@ StrategyPtr readMarkov(const StrategyFields& fields) {
 
 Patrol readRoute(const StrategyFields& fields, const Field& points) {
   Patrol route{.waitSeconds = fields["wait"].number({0, mostSeconds, "seconds"}, 0)};
-  for (const Field& point : points.items(mostPatrolPoints)) route.points.push_back(fields.place(point));
+  if (const MapObject* drawn = fields.drawnPatrol(points)) {
+    for (const Cell cell : drawn->cells) route.points.push_back(centreOf(cell));
+    if (!drawn->shape.hasArea() && drawn->cells.front() != drawn->cells.back()) route.end = PatrolEnd::reverse;
+  } else {
+    for (const Field& point : points.items(mostPatrolPoints)) route.points.push_back(fields.place(point));
+  }
   const Field loop = fields["loop"];
   if (loop && loop.isFlag()) route.end = loop.flag() ? PatrolEnd::loop : PatrolEnd::stop;
   if (loop && !loop.isFlag()) route.end = loop.choice<PatrolEnd>();
@@ -119,6 +124,11 @@ std::string StrategyFields::kind() const {
 }
 
 Vec2 StrategyFields::place(const Field& at) const { return tree_.setting.map.readPlace(at); }
+
+const MapObject* StrategyFields::drawnPatrol(const Field& points) const {
+  const Field name = points ? points : tree_.npc["route"];
+  return name.isText() || name.isNumber() ? &tree_.setting.map.readPatrol(name) : nullptr;
+}
 
 StrategyPtr StrategyFields::nested(const Field& field) const {
   if (depth_ == deepestStrategy) field.fail(fmt::format("strategies nest at most {} deep", deepestStrategy));

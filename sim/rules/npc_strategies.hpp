@@ -13,6 +13,7 @@
 namespace gamekeeper {
 
 struct GridMap;
+struct MapObject;
 class Strategy;
 class StrategyFields;
 using StrategyPtr = std::shared_ptr<const Strategy>;
@@ -52,6 +53,8 @@ class StrategyFields {
   std::string kind() const;
   /// Reads `[column, row]`, and refuses a place that is not on floor.
   Vec2 place(const Field& at) const;
+  /// The patrol on the map that `points` names, or if that is absent, that the NPC's `route` does. Otherwise null.
+  const MapObject* drawnPatrol(const Field& points) const;
   /// Reads a strategy that this one holds.
   StrategyPtr nested(const Field& field) const;
 

@@ -1,5 +1,6 @@
 #include "sim/rules/pickup_plan.hpp"
 
+#include "sim/content/map_object.hpp"
 #include "sim/rules/game_file.hpp"
 
 namespace gamekeeper {
@@ -18,10 +19,10 @@ PlannedPickup readPickup(const Field& field, const Game& game) {
 
 }  // namespace
 
-PickupPlan readPickups(const Field& field, const Game& game) {
+PickupPlan readPickups(GameFile& file, const Game& game) {
   PickupPlan plan;
   std::vector<Disc> discs;
-  for (const Field& item : field.items(mostPickups)) {
+  for (const Field& item : file.itemsWithObjects("pickups", mostPickups, Role::pickup)) {
     PlannedPickup pickup = readPickup(item, game);
     for (const Field& place : item["at"].places(mostPickups)) {
       if (discs.size() == mostPickups) place.fail(fmt::format("a game may have at most {} pickups", mostPickups));

@@ -13,6 +13,7 @@
 namespace gamekeeper {
 
 struct Game;
+class GameFile;
 
 inline constexpr std::size_t mostPickups = 10000;
 
@@ -35,6 +36,6 @@ struct PickupPlan {
 };
 
 /// The game has its rule set and its modes already.
-PickupPlan readPickups(const Field& field, const Game& game);
+PickupPlan readPickups(GameFile& file, const Game& game);
 
 }  // namespace gamekeeper

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/content/track_csv.hpp"
+#include "sim/content/track_file.hpp"
 #include "sim/rules/game_file.hpp"
 
 namespace gamekeeper {
@@ -81,14 +81,7 @@ class RoadReader {
   }
 
  private:
-  /// A key of the main road may stand at the top of the file, or inside a `map` that is an object.
-  Field key(std::string_view name) const {
-    if (!isMain_) return map_[name];
-    Field outside = file_[name];
-    if (!map_.isObject() || !map_[name]) return outside;
-    if (outside) outside.refuse("remove it, since map has it too");
-    return map_[name];
-  }
+  Field key(std::string_view name) const { return isMain_ ? file_.mapKey(name) : map_[name]; }
 
   std::vector<ControlPoint> points() const {
     if (map_.isText()) return pointsInFile(map_);

@@ -41,7 +41,8 @@ void limit(Effects& effects) {
 
 bool callsFor(const Event& event, const PlannedMode& mode) {
   return std::ranges::any_of(mode.on, [&](const EventTrigger& trigger) {
-    return topicMatches(trigger.topic, event.topic) && (trigger.mode.empty() || trigger.mode == event.mode);
+    return topicMatches(trigger.topic, event.topic) && (trigger.mode.empty() || trigger.mode == event.mode) &&
+           (trigger.zones.empty() || (event.zone && std::ranges::binary_search(trigger.zones, *event.zone)));
   });
 }
 

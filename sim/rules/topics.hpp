@@ -17,6 +17,8 @@ inline constexpr auto seatTopics = words("player.joined", "player.left", "player
 inline constexpr auto modeTopics = words("mode.started", "mode.paused", "mode.resumed", "mode.completed", "mode.failed",
                                          "mode.cancelled", "mode.ready");
 inline constexpr std::string_view pickupTopic = "pickup.taken";
+inline constexpr std::string_view zoneEnteredTopic = "zone.entered";
+inline constexpr std::string_view zoneLeftTopic = "zone.left";
 inline constexpr std::string_view npcTouchedTopic = "npc.touched";
 inline constexpr std::string_view npcSpottedTopic = "npc.spotted";
 inline constexpr std::string_view npcUnreachableTopic = "npc.unreachable";

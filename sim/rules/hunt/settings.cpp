@@ -79,7 +79,7 @@ Outline outlineOf(const GameFile& file, const std::array<SideSettings, 2>& sides
 }  // namespace
 
 Settings::Settings(GameFile& file)
-    : map(readGridMap(file, "HS")),
+    : map(readGridMap(file, "HS", 'S')),
       ground(map.grid),
       spawns(chooseSpawns(ground, map.cellsMarked('H'), map.cellsMarked('S'))),
       beats(board(), spawns[seekers].cells),
