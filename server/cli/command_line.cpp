@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdio>
 
+#include "server/cli/check.hpp"
 #include "server/cli/path.hpp"
 #include "server/cli/serve.hpp"
 #include "server/cli/simulate.hpp"
@@ -67,6 +68,15 @@ void addServe(CLI::App& app, Result<>& result) {
   command.callback([&result, options] { result = serve(*options); });
 }
 
+void addCheck(CLI::App& app, Result<>& result) {
+  auto options = std::make_shared<CheckOptions>();
+  CLI::App& command = *app.add_subcommand("check", "Say how a game, a map or a track is understood");
+  command.add_option("FILE", options->file, "A game, a map or a track, or a bundled game's name")->required();
+  command.add_flag("--json", options->json, "Print JSON");
+  command.add_option("--svg", options->svg, "Draw it in this file")->type_name("OUT");
+  command.callback([&result, options] { result = check(*options); });
+}
+
 void addSimulate(CLI::App& app, Result<>& result) {
   auto options = std::make_shared<SimulateOptions>();
   CLI::App& command = *app.add_subcommand("simulate", "Play a match of bots only, at full speed");
@@ -97,7 +107,7 @@ CLI::Option* addCell(CLI::App& command, const std::string& flag, Cell& cell, con
 void addPath(CLI::App& app, Result<>& result) {
   auto options = std::make_shared<PathOptions>();
   CLI::App& command = *app.add_subcommand("path", "Print the lengths of shortest paths on a map");
-  command.add_option("MAP", options->map, "A text map or a Moving AI map")->required();
+  command.add_option("MAP", options->map, "A text, Tiled or Moving AI map")->required();
   CLI::Option* from = addCell(command, "--from", options->from, "The start's column and row, counted from 0");
   CLI::Option* to = addCell(command, "--to", options->to, "The goal's column and row")->needs(from);
   from->needs(to);
@@ -132,6 +142,7 @@ int runCommandLine(int argc, const char* const* argv) {
     app.require_subcommand(1);
     app.failure_message(usageProblem);
     addServe(app, result);
+    addCheck(app, result);
     addSimulate(app, result);
     addPath(app, result);
     try {

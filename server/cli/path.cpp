@@ -4,23 +4,23 @@
 #include <vector>
 
 #include "sim/content/files.hpp"
+#include "sim/content/map_file.hpp"
 #include "sim/content/scenario.hpp"
-#include "sim/content/text_map.hpp"
 #include "sim/core/facts_json.hpp"
 #include "sim/nav/ground.hpp"
 
 namespace gamekeeper {
 namespace {
 
-/// A map may have been drawn for any rule set, and marks stand on floor whatever they mean.
-constexpr std::string_view anyMark = "ABCEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 /// About where full preparation starts to save more time than it takes.
 constexpr std::size_t tripsWorthPreparing = 1000;
 
-Result<TextMap> readMap(const std::string& path) {
+Result<MapFile> readMap(const std::string& path) {
   const auto text = readText(readFromDisk, path);
   if (!text) return std::unexpected(text.error());
-  return readTextMap(*text, path, anyMark);
+  auto map = readMapFile(*text, path, readFromDisk);
+  if (map && map->missingWalls()) fmt::print(stderr, "note: {}: {}\n", path, *map->missingWalls());
+  return map;
 }
 
 Result<std::vector<Trip>> readTrips(const PathOptions& options, const Grid& grid) {

@@ -109,6 +109,7 @@ Picture::Picture(const Facts& world) {
   Ground ground(*this);
   if (hasGrid_) ground.grid(message["grid"]);
   if (message.contains("road")) ground.road(message["road"]);
+  for (const Json& road : message.value("roads", Json::object())) ground.road(road);
   if (least_.x > most_.x) {
     least_ = {-100, -100};
     most_ = {100, 100};
