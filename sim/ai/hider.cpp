@@ -31,14 +31,14 @@ struct Level {
 /// By Difficulty.
 constexpr std::array<Level, 3> levels{{
     {.wariness = 2, .foresight = 1, .stepCost = 0.3, .spotsCompared = 1},
-    {.wariness = 6,
-     .foresight = 4,
+    {.wariness = 8,
+     .foresight = 3,
      .recall = 1,
      .stepCost = 0.3,
      .exposureCost = 0.3,
      .inViewCost = 2,
      .deadEndCost = 4,
-     .lureSteps = 6,
+     .lureSteps = 8,
      .spotsCompared = 4},
     {.wariness = 24,
      .foresight = 18,
@@ -53,8 +53,9 @@ constexpr std::array<Level, 3> levels{{
 }};
 
 constexpr std::size_t mostThreats = 6;
-/// The decisions for which turning back makes doing so again dearer.
-constexpr int ditheringPerTurn = 6;
+constexpr int pressingSteps = 10;
+/// What turning back costs, by the reversals just before. It soon rather stands, or runs for it, than dithers.
+constexpr std::array<double, 3> reversalCosts{1, 6, 1000};
 /// A new spot is within this many steps, and the hider rests there for this many decisions, up to twice as many.
 constexpr int spotSteps = 10;
 constexpr int restDecisions = 16;
@@ -91,9 +92,10 @@ class Choice {
     const bool threatened = nearest != nullptr && stepsFrom(*nearest) <= level_.wariness;
     if (threatened) memory_.spot.reset();
     const Step step = threatened ? flee() : settle();
-    const bool turnsBack = step && memory_.going == opposite(*step);
-    memory_.dithering = turnsBack ? memory_.dithering + ditheringPerTurn : std::max(0, memory_.dithering - 1);
-    memory_.going = step;
+    if (step) {
+      memory_.reversals = memory_.going == opposite(*step) ? memory_.reversals + 1 : 0;
+      memory_.going = step;
+    }
     return {step, threatened && given_.lureReady && nearest->chasing && stepsFrom(*nearest) <= level_.lureSteps};
   }
 
@@ -129,7 +131,12 @@ class Choice {
     std::array<double, allDirections.size()> firstStepWorth{};
     for (const Way& way : std::span(ways).subspan(1)) ++firstStepWorth[std::to_underlying(way.first)];
     for (double& worth : firstStepWorth) worth = level_.roomBonus * std::sqrt(worth);
-    if (memory_.going) firstStepWorth[std::to_underlying(opposite(*memory_.going))] -= 1 + memory_.dithering;
+    // Standing still keeps the roomiest way open, unless a seeker is close enough to cut it.
+    const bool pressed = stepsFrom(memory_.threats.front().threat) <= pressingSteps;
+    const double standingWorth = std::ranges::max(firstStepWorth) * (pressed ? 0.5 : 1);
+    if (memory_.going)
+      firstStepWorth[std::to_underlying(opposite(*memory_.going))] -=
+          reversalCosts[std::min(memory_.reversals, reversalCosts.size() - 1)];
 
     const auto worthOf = [&](std::size_t index) {
       const Way& way = ways[index];
@@ -139,7 +146,7 @@ class Choice {
              (depth > 0 ? level_.deadEndCost * (1 + 0.3 * depth) : 0);
     };
     Step best;
-    double bestWorth = worthOf(0);
+    double bestWorth = worthOf(0) + standingWorth;
     for (std::size_t index = 1; index < places.size(); ++index) {
       const double worth = worthOf(index) + firstStepWorth[std::to_underlying(ways[index].first)];
       if (worth <= bestWorth) continue;
@@ -195,7 +202,7 @@ class Choice {
   /// Out of dead ends above all, and then far from the seekers that it knows of.
   Cell chooseSpot() {
     // One that has just run does not go back to look.
-    const Cell ahead = memory_.going ? offsetOf(*memory_.going) : Cell{};
+    const Cell ahead = memory_.going && !memory_.spot ? offsetOf(*memory_.going) : Cell{};
     const auto isOnward = [&](Cell cell, int /*steps*/) { return dot(centreOf(cell - here_), centreOf(ahead)) >= 0; };
     const auto places = ownReach.from(board_, here_).fill(spotSteps, isOnward);
     if (places.size() == 1) return here_;

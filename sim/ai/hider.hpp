@@ -46,10 +46,10 @@ struct HiderMemory {
 
   /// The nearest few, nearest first.
   std::vector<Recalled> threats;
-  /// The last step, unless the hider stood still.
+  /// The last step that it took.
   std::optional<Direction> going;
-  /// Grows when it turns straight back, and fades with every other decision.
-  int dithering = 0;
+  /// How many of its last steps in a row each undid the one before.
+  std::size_t reversals = 0;
   /// Where it is making for while nobody is near.
   std::optional<Cell> spot;
   /// The decisions that it will yet stand there.
@@ -57,7 +57,7 @@ struct HiderMemory {
   /// Only saves time, so it is not saved.
   Route route;
 
-  void describe(auto& archive) { archive(threats, going, dithering, spot, rest); }
+  void describe(auto& archive) { archive(threats, going, reversals, spot, rest); }
 };
 
 struct HiderSituation {

@@ -240,12 +240,7 @@ class Decision {
     return std::nullopt;
   }
 
-  CellBox beat() const {
-    const CellBox all = board_.bounds();
-    const auto [first, last] = given_.beat.value_or(all);
-    return {{std::max(first.column, 0), std::max(first.row, 0)},
-            {std::min(last.column, all.last.column), std::min(last.row, all.last.row)}};
-  }
+  CellBox beat() const { return given_.beat ? overlapOf(*given_.beat, board_.bounds()) : board_.bounds(); }
 
   // Stages 5 and 6.
 

@@ -43,8 +43,11 @@ class Board {
     const LandmarkSteps& b = landmarkSteps_[indexOf(to)];
     std::int16_t most = 0;
     for (std::size_t landmark = 0; landmark < a.size(); ++landmark) {
-      const auto lead = static_cast<std::int16_t>(a[landmark] - b[landmark]);
-      most = std::max({most, lead, static_cast<std::int16_t>(-lead)});
+      // In this form the loop compiles to a few vector instructions.
+      const std::int16_t first = a[landmark];
+      const std::int16_t second = b[landmark];
+      const auto gap = static_cast<std::int16_t>(std::max(first, second) - std::min(first, second));
+      most = std::max(most, gap);
     }
     return std::max<int>(most, manhattan(from, to));
   }

@@ -77,6 +77,11 @@ struct CellBox {
   }
 };
 
+constexpr CellBox overlapOf(CellBox a, CellBox b) {
+  return {{std::max(a.first.column, b.first.column), std::max(a.first.row, b.first.row)},
+          {std::min(a.last.column, b.last.column), std::min(a.last.row, b.last.row)}};
+}
+
 /// The number of king's moves between two cells.
 inline int chebyshev(Cell a, Cell b) { return std::max(std::abs(a.column - b.column), std::abs(a.row - b.row)); }
 /// The number of 4-way steps between two cells, where nothing is in the way.

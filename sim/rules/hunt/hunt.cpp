@@ -214,12 +214,13 @@ class Hunt final : public Rules {
     return best;
   }
 
+  /// Counting only as far as makes a difference.
   int stepsToOpponent(Team team, Cell cell) const {
-    int least = unreached;
-    for (const Lookout& other : round_.lookouts[team == hiders ? seekers : hiders].members().all()) {
-      if (settings_.board().reaches(other.cell, cell))
-        least = std::min(least, settings_.board().leastSteps(other.cell, cell));
-    }
+    const Board& board = settings_.board();
+    int least = 24;
+    round_.lookouts[team == hiders ? seekers : hiders].members().each(cell, least, [&](const Lookout& other) {
+      if (board.reaches(other.cell, cell)) least = std::min(least, board.leastSteps(other.cell, cell));
+    });
     return least;
   }
 

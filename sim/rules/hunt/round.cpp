@@ -76,7 +76,8 @@ void Round::describe(Archive& archive) {
   };
   archive.require(beatClaimedAt.size() == settings.beats.size());
   for (const Seeker& seeker : seekerRows)
-    archive.require(isSound(seeker) && seeker.beat.value_or(0) < settings.beats.size());
+    archive.require(isSound(seeker) && seeker.beat.value_or(0) < settings.beats.size() &&
+                    board.isOpen(seeker.cutOff.value_or(seeker.cell)));
   for (const Hider& hider : hiderRows) {
     archive.require(isSound(hider));
     for (const HiderMemory::Recalled& recalled : hider.memory.threats)

@@ -40,11 +40,16 @@ struct Seeker : Runner {
   std::optional<std::uint32_t> beat;
   /// The stage that decided a bot's last step.
   SeekerStage stage = SeekerStage::none;
+  /// Whether that step turned it straight back.
+  bool turnedBack = false;
+  /// Where it means to head its posse's hider off, if anywhere, and for how many more decisions that plan stands.
+  std::optional<Cell> cutOff;
+  int planLasts = 0;
   SeekerMemory memory;
 
   void describe(Archive& archive) {
     Runner::describe(archive);
-    archive(alert, catches, searchingUntil, beat, stage, memory);
+    archive(alert, catches, searchingUntil, beat, stage, turnedBack, cutOff, planLasts, memory);
   }
 };
 

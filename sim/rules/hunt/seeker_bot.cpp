@@ -1,7 +1,8 @@
 // Makes a team of seeker bots through what each one's step is given.
 //
-// A dumb one gets what it sees and hears. A normal one also gets a beat of its own, and the cells that the team has
-// seen as visited. A smart one also gets the team's sightings, or as a lure the place where it can head the hider off.
+// A dumb one gets what it sees and hears, and dawdles. A normal one also gets a beat of its own, and the cells that the
+// team has seen as visited. A smart one also gets the team's sightings, or as a lure the place where it can head the
+// hider off.
 #include "sim/rules/hunt/bots.hpp"
 
 namespace gamekeeper::hunt {
@@ -9,6 +10,8 @@ namespace {
 
 /// The decisions that a seeker spends around a cut-off where the hider never came.
 constexpr int cutOffPatience = 4;
+/// A cut-off is worked out again after this many decisions. More often is no better, and costs a search each time.
+constexpr int planDecisions = 3;
 
 thread_local std::vector<Cell> lures;
 
@@ -28,6 +31,7 @@ class Briefing {
 
   std::optional<Direction> decide() {
     lures.clear();
+    seeker_.planLasts = std::max(0, seeker_.planLasts - 1);
     chooseQuarry();
     if (quarry_) {
       giveChase();
@@ -37,14 +41,21 @@ class Briefing {
     situation_.lures = lures;
 
     const bool busy = quarry_ || !lures.empty() || memory_.lastSeen;
-    if (situation_.difficulty != Difficulty::dumb) {
-      giveBeat(busy);
-    } else if (!busy) {
-      forbidTurningBack();
+    const bool dumb = situation_.difficulty == Difficulty::dumb;
+    if (dumb && !quarry_ && dawdles()) {
+      seeker_.alert = busy ? Alert::searching : Alert::calm;
+      return std::nullopt;
     }
+    if (dumb) {
+      freshenTrail();
+    } else {
+      giveBeat(busy);
+    }
+    if ((dumb && !busy) || (seeker_.turnedBack && situation_.visible.empty())) forbidTurningBack();
 
     const SeekerStep step = seek(board_, situation_, memory_);
     seeker_.stage = step.stage;
+    seeker_.turnedBack = step.direction == opposite(self_.facing);
     seeker_.alert = quarry_ ? Alert::chasing : step.alert();
     return step.direction;
   }
@@ -79,7 +90,13 @@ class Briefing {
   void giveChase() {
     const Posse* posse = posseJoined();
     const bool called = posse != nullptr && posse->quarry.cell == quarry_->cell;
-    const std::optional<Cell> cutOff = called ? posse->cutOff(board_, round_.calls[self_.row]->member) : std::nullopt;
+    if (!called) {
+      seeker_.cutOff.reset();
+    } else if (seeker_.planLasts == 0 || seeker_.cutOff == self_.cell || memory_.lastSeenId != quarry_->id) {
+      seeker_.cutOff = posse->cutOff(board_, round_.calls[self_.row]->member);
+      seeker_.planLasts = planDecisions;
+    }
+    const std::optional<Cell> cutOff = seeker_.cutOff;
     if (!cutOff) {
       situation_.visible = std::span(&*quarry_, 1);
       return;
@@ -112,7 +129,21 @@ class Briefing {
     memory_.sweptTo.reset();
   }
 
-  /// A walk that may turn back at every cell would shuffle on the spot.
+  /// For one second in every three, each dumb seeker at its own time.
+  bool dawdles() const {
+    const Stage& stage = round_.stage;
+    return (stage.tick / stage.tickRate + seeker_.entity.generation) % 3 == 0;
+  }
+
+  /// With no sweep to start again, a dumb seeker would soon have visited everything, and could circle in a nook.
+  void freshenTrail() {
+    if (seeker_.stage != SeekerStage::any) return;
+    constexpr Cell corner{3, 3};
+    round_.swept.erase(overlapOf({self_.cell - corner, self_.cell + corner}, board_.bounds()));
+  }
+
+  /// A random walk that may turn back at every cell shuffles on the spot, and so does a seeker whose goal keeps
+  /// changing.
   void forbidTurningBack() {
     Directions onward = board_.exits(self_.cell);
     if (onward.count() > 1) onward.remove(opposite(self_.facing));
