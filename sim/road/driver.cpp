@@ -1,7 +1,8 @@
 #include "sim/road/driver.hpp"
 
 #include <array>
-#include <limits>
+
+#include "sim/road/lookout.hpp"
 
 namespace gamekeeper {
 namespace {
@@ -15,239 +16,189 @@ struct Nerve {
 };
 
 constexpr std::array<Nerve, 3> nerveByDifficulty{{
-    {0.56, 0.62, 0.82, 0.85},
-    {0.76, 0.82, 0.91, 0.94},
-    {0.965, 0.98, 0.995, 1},
+    {0.52, 0.58, 0.80, 0.83},
+    {0.72, 0.78, 0.90, 0.925},
+    {0.97, 0.985, 0.998, 1},
 }};
 
-constexpr double unlimited = std::numeric_limits<double>::infinity();
-constexpr double lanesPerSecond = 0.8;
-/// How long a driver keeps to its side after the last reason to.
-constexpr double laneHoldSeconds = 0.6;
-constexpr double creepSpeed = 2;
-constexpr std::size_t mostCarsWatched = 6;
+constexpr double betweenPlansSeconds = 0.2;
+/// How long a driver keeps to a pass, and to its side, after the last reason to.
+constexpr double patienceSeconds = 5;
+constexpr double laneHoldSeconds = 0.5;
+/// The time in which a driver mends a small error, and the multiples of its briskest merge that it tries.
+constexpr double holdLineSeconds = 0.7;
+constexpr std::array mergeStretches{1.0, 1.8, 2.8, 4.2};
 
-/// What the other cars leave a driver free to do.
-struct Room {
-  double speed = unlimited;
-  double leastSlope = -1;
-  double mostSlope = 1;
-  /// The side to keep to, for the car that is `sideGap` ahead or behind; 0 for none.
-  double side = 0;
-  double sideGap = unlimited;
-};
+Cockpit cockpitOf(const Driver& driver, const Traffic& traffic, std::size_t index, const RacingLines& lines,
+                  Difficulty difficulty) {
+  const Car& car = traffic.cars()[index];
+  const CarSpec& spec = traffic.spec();
+  const Nerve& nerve = nerveByDifficulty[static_cast<std::size_t>(difficulty)];
+  const Handling handling = handlingOf(car, spec, traffic.road());
+  return {.traffic = traffic,
+          .index = index,
+          .car = car,
+          .lines = lines,
+          .handling = handling,
+          .speed = car.speed(),
+          .here = traffic.road().between(car.where.s),
+          .gripShare = mix(nerve.leastGrip, nerve.mostGrip, driver.talent) * handling.grip / spec.grip,
+          .topSpeed = mix(nerve.leastSpeed, nerve.mostSpeed, driver.talent) * spec.topSpeed * car.speedFactor};
+}
+
+/// After a spin: slows to a crawl, and turns the way that has more road.
+Pedals turnRound(const Car& car) {
+  const double speed = car.speed();
+  if (speed > 2 * creepSpeed || speed < -1) return {.brake = 1};
+  const double facing = dot(car.forward, car.where.tangent);
+  const double pointing = cross(car.where.tangent, car.forward) + 0.15 * std::min(facing, 0.0) * car.where.offset;
+  return {.throttle = 1, .brake = speed > creepSpeed / 2 ? 1.0 : 0.0, .steer = pointing > 0 ? -1.0 : 1.0};
+}
+
+/// Shares the friction circle out. The turn comes first, unless the car is above the road's `limit`: braking late
+/// leaves less grip to brake with, so that must be mended at once.
+Pedals pedalsFor(const Cockpit& me, double curvature, double limit, double wantedSpeed, double seconds) {
+  const Handling& handling = me.handling;
+  const double sharpest = handling.sharpestTurn(me.speed);
+  const double steer = std::clamp(curvature / sharpest, -1.0, 1.0);
+  const double sideways = steer * sharpest * me.speed * me.speed;
+  const double spare = std::sqrt(std::max(0.0, handling.grip * handling.grip - sideways * sideways));
+  const double push = (wantedSpeed - me.speed) / seconds;
+  if (push >= 0) {
+    // The lightest touch holds the speed, which coasting would not.
+    constexpr double lightest = 1e-6;
+    const double throttle = std::min(push, spare) / std::max(handling.acceleration, lightest);
+    return {.throttle = std::clamp(throttle, lightest, 1.0), .steer = steer};
+  }
+  const double urgent =
+      std::max(1.5 * (me.speed - limit), std::min(0.2 * (me.speed - wantedSpeed), 0.4)) * handling.grip;
+  return {.brake = std::min(1.0, std::min(-push, std::max(spare, urgent)) / handling.braking), .steer = steer};
+}
 
 /// One decision of one driver.
 class Decision {
  public:
-  Decision(Driver& driver, const Traffic& traffic, std::size_t index, const RacingLines& lines, Difficulty difficulty,
-           double seconds)
+  Decision(Driver& driver, const Cockpit& cockpit, double seconds)
       : driver_(driver),
-        traffic_(traffic),
-        index_(index),
-        car_(traffic.cars()[index]),
-        spec_(traffic.spec()),
-        lines_(lines),
-        handling_(handlingOf(car_, spec_, traffic.road())),
+        me_(cockpit),
+        road_(cockpit.traffic.road()),
         seconds_(seconds),
-        speed_(car_.speed()),
-        perReach_(1 / std::max(0.7 * spec_.length, 0.3 * speed_)),
-        here_(traffic.road().between(car_.where.s)),
-        next_(traffic.road().between(car_.where.s + speed_ * seconds)) {
-    const Nerve& nerve = nerveByDifficulty[static_cast<std::size_t>(difficulty)];
-    gripShare_ = mix(nerve.leastGrip, nerve.mostGrip, driver.talent) * handling_.grip / spec_.grip;
-    topSpeed_ = mix(nerve.leastSpeed, nerve.mostSpeed, driver.talent) * spec_.topSpeed * car_.speedFactor;
-  }
+        next_(road_.between(me_.car.where.s + me_.speed * seconds)),
+        course_(courseTo(driver.lane, driver.mergeM)) {}
 
   Pedals make() {
-    if (handling_.grip <= 0) return {};
-    if (dot(car_.forward, car_.where.tangent) < 0.2 || speed_ < -1) return turnRound();
-    if (!car_.ghost()) lookAround();
-    changeLane();
-    const LinePoint line = lines_.at(here_, driver_.lane);
-    const LinePoint next = lines_.at(next_, driver_.lane);
-    return pedalsFor((line.curvature + next.curvature) / 2, correctionToward(line), speedFor(line, next));
+    const Surroundings around =
+        me_.car.ghost() ? Surroundings{} : lookAround(me_, course_, driver_.lane, driver_.attackSeconds > 0);
+    const Lane wanted = laneWanted(around);
+    Prospect prospect = prospectOf(course_);
+    if (driver_.planSeconds <= 0 && (wanted != driver_.lane || !prospect.fine)) {
+      driver_.planSeconds = betweenPlansSeconds;
+      replan(wanted, prospect);
+    }
+    driver_.mergeM = course_.mergeM() - me_.speed * seconds_;
+
+    double limitSquared = prospect.limitSquared;
+    // It owes the car beside it room, so it slows to what its own side allows.
+    if (around.alongside && wanted != driver_.lane) {
+      limitSquared = std::min(limitSquared, 0.9 * me_.lines[wanted].at(next_).limitSquared * me_.gripShare);
+    }
+    const double speed = std::min({std::sqrt(limitSquared), me_.topSpeed, around.speed});
+    const double limit =
+        std::sqrt(course_.line().at(me_.here).limitSquared * me_.handling.grip / me_.traffic.spec().grip);
+    return pedalsFor(me_, curvatureWithin(around), limit, speed, seconds_);
   }
 
  private:
-  /// After a spin: slows to a crawl, and turns the way that has more road.
-  Pedals turnRound() const {
-    const double facing = dot(car_.forward, car_.where.tangent);
-    const double pointing = cross(car_.where.tangent, car_.forward) + 0.15 * std::min(facing, 0.0) * car_.where.offset;
-    const double steer = pointing > 0 ? -1 : 1;
-    if (std::abs(speed_) > 2 * creepSpeed || speed_ < -1) return {.brake = 1};
-    return {.throttle = 1, .brake = speed_ > creepSpeed ? 1.0 : 0.0, .steer = steer};
+  struct Prospect {
+    /// The square of the speed to go at.
+    double limitSquared = 0;
+    /// Whether the car can keep to the course and the road from the speed that it has.
+    bool fine = true;
+  };
+
+  double shortestMergeM() const {
+    return std::max(1.5 * me_.traffic.spec().turningRadius, holdLineSeconds * me_.speed);
+  }
+  Course courseTo(Lane lane, double mergeM) const {
+    return {me_.car, me_.here, me_.lines[lane], std::max(mergeM, shortestMergeM())};
   }
 
-  void lookAround() {
-    const double stopping = speed_ * speed_ / followBraking();
-    traffic_.forEachAhead(index_, 4 * spec_.length + 0.5 * speed_ + stopping / 2, mostCarsWatched,
-                          [&](const Car& other, double metres) { noticeAhead(other, metres); });
-    traffic_.forEachBehind(index_, 3 * spec_.length, mostCarsWatched,
-                           [&](const Car& other, double metres) { noticeBehind(other, metres); });
+  Lane laneWanted(const Surroundings& around) {
+    driver_.planSeconds = std::max(0.0, driver_.planSeconds - seconds_);
+    driver_.attackSeconds = around.heldUp ? patienceSeconds : std::max(0.0, driver_.attackSeconds - seconds_);
+    const bool called = around.lane != Lane::fastest;
+    driver_.laneSeconds = called ? laneHoldSeconds : std::max(0.0, driver_.laneSeconds - seconds_);
+    return called || driver_.laneSeconds == 0 ? around.lane : driver_.lane;
   }
 
-  double followBraking() const { return 0.6 * std::min(handling_.grip, handling_.braking); }
-  double clearance() const { return spec_.width + 0.5; }
+  Prospect prospectOf(const Course& course) const {
+    const double lineSquared = course.line().at(next_).limitSquared;
+    if (course.settled() && course.mergeM() <= shortestMergeM()) return {lineSquared * me_.gripShare};
 
-  /// Near cars are measured in a straight line, since round a bend the centre line's metres are not theirs.
-  double gapTo(const Car& other, double metres) const {
-    if (metres > 5 * spec_.length) return metres;
-    return std::abs(dot(other.position - car_.position, normalised(car_.where.tangent + other.where.tangent)));
+    // Changing line, a driver dares a little more than it usually does, and brakes a little earlier.
+    const double gripBuiltFor = me_.traffic.spec().grip;
+    const double daring = std::min(1.15 * me_.gripShare, 0.9 * me_.handling.grip / gripBuiltFor);
+    const auto outlook = course.outlook(road_, me_.car.where.s, daring * gripBuiltFor, me_.safeBraking());
+    const double speedSquared = me_.speed * me_.speed;
+    double limitSquared = std::min(outlook.limitSquared, lineSquared * std::min(daring, me_.gripShare));
+    if (!outlook.staysOnRoad) limitSquared = std::min(limitSquared, 0.9 * speedSquared);
+    return {std::max(limitSquared, creepSpeed * creepSpeed),
+            outlook.staysOnRoad && outlook.trusty &&
+                speedSquared <= 1.02 * std::min(outlook.limitSquared, lineSquared * daring)};
   }
 
-  void noticeAhead(const Car& other, double metres) {
-    const double otherSpeed = std::max(0.0, dot(other.velocity, other.where.tangent));
-    const double safeGap = spec_.length + 1 + 0.08 * speed_;
-    const double shedding = std::max(0.0, speed_ * speed_ - otherSpeed * otherSpeed) / (2 * followBraking());
-    if (other.ghost() || metres > 3 * spec_.length + safeGap + 1.5 * shedding) return;
-
-    const double gap = gapTo(other, metres);
-    const double beside = other.where.offset - car_.where.offset;
-    const bool abreast = gap < spec_.length + 0.5;
-    const double drift = cross(other.where.tangent, other.velocity) - cross(car_.where.tangent, car_.velocity);
-    const double soon = beside + drift * 0.5;
-    const double apart = beside * soon <= 0 ? 0 : std::min(std::abs(beside), std::abs(soon));
-    if (abreast ? std::abs(beside) < 0.8 * spec_.width : apart < spec_.width + 0.2) {
-      const double allowedSquared = otherSpeed * otherSpeed + 2 * followBraking() * (gap - safeGap);
-      room_.speed = std::min(room_.speed, std::sqrt(std::max(allowedSquared, creepSpeed * creepSpeed)));
+  /// Takes the briskest merge into the lane that is fine, if there is one.
+  bool tryLane(Lane lane, Prospect& prospect) {
+    const double briskest = courseTo(lane, 0).mergeM();
+    for (const double stretch : mergeStretches) {
+      const Course course = courseTo(lane, briskest * stretch);
+      const Prospect tried = prospectOf(course);
+      if (!tried.fine) continue;
+      driver_.lane = lane;
+      course_ = course;
+      prospect = tried;
+      return true;
     }
-
-    const bool catching = gap < safeGap + spec_.length + 1.5 * shedding && isFasterThan(other, otherSpeed);
-    if (!abreast && !catching) return;
-    const double side = abreast ? std::copysign(1.0, -beside) : sideToPass(other);
-    takeSide(side, gap);
-    if (abreast || otherSpeed < 0.5 * speed_ + creepSpeed || side * beside < -spec_.width) keepClear(other, side);
+    return false;
   }
 
-  void noticeBehind(const Car& other, double metres) {
-    const double beside = other.where.offset - car_.where.offset;
-    if (other.ghost() || std::abs(beside) < 0.6 * spec_.width) return;
-    const double gap = gapTo(other, metres);
-    const double closing = std::max(0.0, other.speed() - speed_);
-    if (gap > spec_.length + 0.5 + 1.5 * closing) return;
-    const double side = std::copysign(1.0, -beside);
-    takeSide(side, gap);
-    if (gap < spec_.length + 0.5) keepClear(other, side);
-  }
-
-  /// Whether it would be going clearly faster than the other car, in that car's place.
-  bool isFasterThan(const Car& other, double otherSpeed) const {
-    const double limitSquared = lines_.fastest.at(traffic_.road().between(other.where.s)).limitSquared * gripShare_;
-    const double needed = 1.02 * otherSpeed;
-    return needed < topSpeed_ && needed * needed < limitSquared && speed_ > otherSpeed - 0.5;
-  }
-
-  /// The side that it is on already, if there is road there, or else the wider.
-  double sideToPass(const Car& other) const {
-    const RoadPoint& road = traffic_.road().samples()[traffic_.road().between(other.where.s).index];
-    const double roomLeft = road.left - other.where.offset;
-    const double roomRight = road.right + other.where.offset;
-    const double lean = car_.where.offset - other.where.offset + driver_.wantedLane * spec_.width / 2;
-    if (std::abs(lean) > spec_.width / 3 && (lean > 0 ? roomLeft : roomRight) > clearance() + spec_.width / 2) {
-      return std::copysign(1.0, lean);
-    }
-    return roomLeft > roomRight ? 1 : -1;
-  }
-
-  void takeSide(double side, double gap) {
-    if (gap >= room_.sideGap) return;
-    room_.side = side;
-    room_.sideGap = gap;
-  }
-
-  /// Forbids steering nearer to the other car than the clearance, though never by leaving the road.
-  void keepClear(const Car& other, double side) {
-    const RoadPoint& road = traffic_.road().samples()[here_.index];
-    const double wanted = side * other.where.offset + clearance();
-    const double edge = (side > 0 ? road.left : road.right) - spec_.width / 2;
-    const double own = side * car_.where.offset;
-    const double otherSlope = side * cross(other.where.tangent, other.velocity) / std::max(speed_, 2 * creepSpeed);
-    const double slope = std::min({otherSlope + (wanted - own) * perReach_, (edge - own) * perReach_ / 2, 0.7});
-    if (side > 0) {
-      room_.leastSlope = std::max(room_.leastSlope, slope);
-    } else {
-      room_.mostSlope = std::min(room_.mostSlope, -slope);
+  /// A car that has been knocked off its course takes any lane that it can still reach.
+  void replan(Lane wanted, Prospect& prospect) {
+    if (tryLane(wanted, prospect) || prospect.fine) return;
+    for (const Lane lane : {me_.car.where.offset > 0 ? Lane::left : Lane::right, Lane::fastest}) {
+      if (lane != wanted && tryLane(lane, prospect)) return;
     }
   }
 
-  void changeLane() {
-    if (room_.side != 0) {
-      driver_.wantedLane = room_.side;
-      driver_.wantedSeconds = laneHoldSeconds;
-    } else if (driver_.wantedLane != 0) {
-      driver_.wantedSeconds -= seconds_;
-      if (driver_.wantedSeconds <= 0) driver_.wantedLane = 0;
-    }
-    if (driver_.lane == driver_.wantedLane) return;
-    const double most = lanesPerSecond * seconds_;
-    const double toGo = driver_.wantedLane - driver_.lane;
-    const double lane = std::abs(toGo) <= most ? driver_.wantedLane : driver_.lane + std::copysign(most, toGo);
-    const double limitSquared = lines_.at(next_, lane).limitSquared * gripShare_ * 0.95;
-    room_.speed = std::min(room_.speed, std::sqrt(limitSquared));
-    // A line can be joined only at a speed that it allows.
-    if (speed_ * speed_ <= 1.05 * limitSquared) driver_.lane = lane;
-  }
-
-  /// The curvature to add to the line's own. It closes on the line without overshooting.
-  double correctionToward(const LinePoint& line) const {
-    const double steepest = 0.5 * spec_.length * perReach_ * 0.5;
-    const double closing = std::clamp((line.offset - car_.where.offset) * perReach_ / 2, -steepest, steepest);
-    const double free = std::clamp(line.slope + closing, -0.95, 0.95);
-    const bool squeezed = room_.leastSlope > room_.mostSlope;
-    const double slope =
-        squeezed ? (room_.leastSlope + room_.mostSlope) / 2 : std::clamp(free, room_.leastSlope, room_.mostSlope);
-    return (slope - cross(car_.where.tangent, car_.forward)) * 2 * perReach_;
-  }
-
-  /// Away from its line, or askew to it, a driver keeps grip in hand to get back.
-  double speedFor(const LinePoint& line, const LinePoint& next) const {
-    const double askew = (cross(car_.where.tangent, car_.forward) - line.slope) * speed_;
-    const double astray = std::abs(car_.where.offset - line.offset) + 0.5 * std::abs(askew);
-    const double caution = std::clamp(1.03 - 0.1 * astray, 0.6, 1.0);
-    return std::min({std::sqrt(next.limitSquared * gripShare_ * caution), topSpeed_, room_.speed});
-  }
-
-  /// Shares the friction circle out: the turn comes first, unless the car is much too fast.
-  Pedals pedalsFor(double curvature, double correction, double wantedSpeed) const {
-    const double sharpest = handling_.sharpestTurn(speed_);
-    const double steer = std::clamp((curvature + correction) / sharpest, -1.0, 1.0);
-    const double sideways = steer * sharpest * speed_ * speed_;
-    const double spare = std::sqrt(std::max(0.0, handling_.grip * handling_.grip - sideways * sideways));
-    const double push = (wantedSpeed - speed_) / seconds_;
-    if (push >= 0) {
-      // The lightest touch holds the speed, which coasting would not.
-      const double throttle = std::min(push, spare) / std::max(handling_.acceleration, 1e-6);
-      return {.throttle = std::clamp(throttle, 1e-6, 1.0), .steer = steer};
-    }
-    const double urgent = (speed_ - wantedSpeed) * 0.4 * handling_.grip;
-    return {.brake = std::min(1.0, std::min(-push, std::max(spare, urgent)) / handling_.braking), .steer = steer};
+  /// The course's curvature over the next step, bent where it would close on a car alongside.
+  double curvatureWithin(const Surroundings& around) const {
+    const double line = (course_.start().curvature + course_.line().at(next_).curvature) / 2;
+    const double free = line * (1 + line * course_.astrayAt(0)) + course_.extraCurvatureAt(me_.speed * seconds_ / 2);
+    if (around.leastSlope == -1 && around.mostSlope == 1) return free;
+    const double slope = cross(me_.car.where.tangent, me_.car.forward);
+    const double gain = 4 / shortestMergeM();
+    const double least = line + (around.leastSlope - slope) * gain;
+    const double most = line + (around.mostSlope - slope) * gain;
+    return least > most ? (least + most) / 2 : std::clamp(free, least, most);
   }
 
   Driver& driver_;
-  const Traffic& traffic_;
-  std::size_t index_;
-  const Car& car_;
-  const CarSpec& spec_;
-  const RacingLines& lines_;
-  Handling handling_;
+  const Cockpit& me_;
+  const Road& road_;
   double seconds_;
-  double speed_;
-  /// One over the distance in which it means to mend an error.
-  double perReach_;
-  Road::Between here_;
   Road::Between next_;
-  /// Of the grip that the lines were built for.
-  double gripShare_;
-  double topSpeed_;
-  Room room_;
+  Course course_;
 };
 
 }  // namespace
 
 Pedals Driver::drive(const Traffic& traffic, std::size_t index, const RacingLines& lines, Difficulty difficulty,
                      double seconds) {
-  return Decision(*this, traffic, index, lines, difficulty, seconds).make();
+  const Cockpit cockpit = cockpitOf(*this, traffic, index, lines, difficulty);
+  if (cockpit.handling.grip <= 0) return {};
+  const Car& car = cockpit.car;
+  if (dot(car.forward, car.where.tangent) < 0.2 || cockpit.speed < -1) return turnRound(car);
+  return Decision(*this, cockpit, seconds).make();
 }
 
 }  // namespace gamekeeper

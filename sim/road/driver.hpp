@@ -12,17 +12,20 @@ namespace gamekeeper {
 struct Driver {
   /// From 0 to 1: where it stands among the drivers of its difficulty.
   double talent = 1;
-  /// The line that it is on, as in `RacingLines::at`.
-  double lane = 0;
-  /// The lane that it is making for, -1, 0 or 1, and for how much longer.
-  double wantedLane = 0;
-  double wantedSeconds = 0;
+  Lane lane = Lane::fastest;
+  /// How far ahead it means to be on that lane's line.
+  double mergeM = 0;
+  /// Each counts down: until it may think of another lane, until it gives up a pass, and until it may go back to the
+  /// fastest line.
+  double planSeconds = 0;
+  double attackSeconds = 0;
+  double laneSeconds = 0;
 
   /// What to do with car `index` for the next `seconds`, which are one step of the traffic.
   Pedals drive(const Traffic& traffic, std::size_t index, const RacingLines& lines, Difficulty difficulty,
                double seconds);
 
-  void describe(auto& archive) { archive(talent, lane, wantedLane, wantedSeconds); }
+  void describe(auto& archive) { archive(talent, lane, mergeM, planSeconds, attackSeconds, laneSeconds); }
 };
 
 }  // namespace gamekeeper

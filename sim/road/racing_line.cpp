@@ -13,15 +13,13 @@ constexpr double leastRoomM = 0.05;
 /// Between the sides of two cars abreast, and from a car's side to a wall.
 constexpr double elbowRoomM = 0.7;
 
-enum class Part : std::uint8_t { whole, left, right };
-
-Rung rungAcross(const RoadPoint& point, double margin, double carWidth, Part part) {
+Rung rungAcross(const RoadPoint& point, double margin, double carWidth, Lane lane) {
   double least = margin - point.right;
   double most = point.left - margin;
   const double middle = (least + most) / 2;
   const double fromMiddle = std::min((carWidth + elbowRoomM) / 2, (most - least) / 4);
-  if (part == Part::left) least = middle + fromMiddle;
-  if (part == Part::right) most = middle - fromMiddle;
+  if (lane == Lane::left) least = middle + fromMiddle;
+  if (lane == Lane::right) most = middle - fromMiddle;
   if (most - least < leastRoomM) {
     least = middle - leastRoomM / 2;
     most = middle + leastRoomM / 2;
@@ -37,11 +35,11 @@ Rung rungAcross(const RoadPoint& point, double margin, double carWidth, Part par
   return {.origin = point.position, .across = leftOf(point.tangent), .least = least, .most = most};
 }
 
-std::vector<Rung> corridorOf(const Road& road, const CarSpec& spec, Part part) {
+std::vector<Rung> corridorOf(const Road& road, const CarSpec& spec, Lane lane) {
   const double margin = spec.width / 2 + std::max(0.0, elbowRoomM - road.verge());
   std::vector<Rung> rungs;
   rungs.reserve(road.samples().size());
-  for (const RoadPoint& point : road.samples()) rungs.push_back(rungAcross(point, margin, spec.width, part));
+  for (const RoadPoint& point : road.samples()) rungs.push_back(rungAcross(point, margin, spec.width, lane));
   if (road.closed()) rungs.pop_back();
   return rungs;
 }
@@ -67,24 +65,28 @@ void limitSpeeds(std::vector<LinePoint>& points, const std::vector<double>& span
   }
 }
 
-double lapSeconds(const std::vector<LinePoint>& points, const std::vector<double>& spans, const CarSpec& spec,
-                  bool closed) {
-  double speedSquared = 0;
-  double seconds = 0;
+/// The speed at each point of a flying lap, or of an open road from a standstill.
+std::vector<double> speedsAlong(const std::vector<LinePoint>& points, const std::vector<double>& spans,
+                                const CarSpec& spec, bool closed) {
+  std::vector<double> speeds(points.size());
   for (int round = 0; round < (closed ? 2 : 1); ++round) {
-    seconds = 0;
+    speeds.front() = speeds.back();
     for (std::size_t index = 0; index < spans.size(); ++index) {
-      const double push = std::min(spec.acceleration, spareGrip(spec, speedSquared, points[index].curvature));
-      const double next = std::min(
-          {speedSquared + 2 * push * spans[index], points[index + 1].limitSquared, spec.topSpeed * spec.topSpeed});
-      seconds += 2 * spans[index] / (std::sqrt(speedSquared) + std::sqrt(next));
-      speedSquared = next;
+      const double squared = speeds[index] * speeds[index];
+      const double push = std::min(spec.acceleration, spareGrip(spec, squared, points[index].curvature));
+      const double reached = std::min(squared + 2 * push * spans[index], points[index + 1].limitSquared);
+      speeds[index + 1] = std::min(std::sqrt(reached), spec.topSpeed);
     }
   }
-  return seconds;
+  return speeds;
 }
 
-RacingLine lineThrough(const std::vector<Rung>& rungs, const Road& road, const CarSpec& spec) {
+struct TimedLine {
+  RacingLine line;
+  std::vector<double> speeds;
+};
+
+TimedLine lineThrough(const std::vector<Rung>& rungs, const Road& road, const CarSpec& spec) {
   std::vector<double> offsets = cheapestPath(rungs, road.closed());
   if (road.closed()) offsets.push_back(offsets.front());
   const auto samples = road.samples();
@@ -96,20 +98,50 @@ RacingLine lineThrough(const std::vector<Rung>& rungs, const Road& road, const C
   line.points.reserve(places.size());
   std::vector<double> spans;
   for (std::size_t index = 0; index < places.size(); ++index) {
-    line.points.push_back(
-        {offsets[index], cross(samples[index].tangent, bends[index].tangent), bends[index].curvature});
+    const Vec2 along = samples[index].tangent;
+    const auto [tangent, curvature] = bends[index];
+    line.points.push_back({offsets[index], {dot(along, tangent), cross(along, tangent)}, curvature});
     if (index > 0) spans.push_back(length(places[index] - places[index - 1]));
   }
   limitSpeeds(line.points, spans, spec, road.closed());
-  line.lapSeconds = lapSeconds(line.points, spans, spec, road.closed());
-  return line;
+  std::vector<double> speeds = speedsAlong(line.points, spans, spec, road.closed());
+  for (std::size_t index = 0; index < spans.size(); ++index) {
+    line.lapSeconds += 2 * spans[index] / (speeds[index] + speeds[index + 1]);
+  }
+  return {std::move(line), std::move(speeds)};
+}
+
+/// Curvature costs time only where the tyres are at their limit, and length costs most where the car is slow.
+void weighByTime(std::vector<Rung>& rungs, const TimedLine& timed, const CarSpec& spec, double trust) {
+  const double highest = std::ranges::max(timed.speeds);
+  const double flatOutCurvature = spec.grip / (highest * highest);
+  for (std::size_t index = 0; index < rungs.size(); ++index) {
+    const double speed = std::max(timed.speeds[index], highest / 10);
+    const double gripUsed = std::min(1.0, speed * speed * std::abs(timed.line.points[index].curvature) / spec.grip);
+    rungs[index].bendCost = mix(rungs[index].bendCost, mix(0.13, 1.0, gripUsed * gripUsed), trust);
+    rungs[index].lengthCost = 3 * flatOutCurvature * flatOutCurvature * highest / speed;
+  }
+}
+
+/// Starts from the line of least curvature, and keeps the quickest of a few that are weighed by the one before.
+RacingLine quickestLine(const Road& road, const CarSpec& spec) {
+  constexpr int refinements = 4;
+  std::vector<Rung> rungs = corridorOf(road, spec, Lane::fastest);
+  TimedLine last = lineThrough(rungs, road, spec);
+  RacingLine best = last.line;
+  for (int round = 0; round < refinements; ++round) {
+    weighByTime(rungs, last, spec, round == 0 ? 1 : 0.5);
+    last = lineThrough(rungs, road, spec);
+    if (last.line.lapSeconds < best.lapSeconds) best = last.line;
+  }
+  return best;
 }
 
 }  // namespace
 
 RacingLines::RacingLines(const Road& road, const CarSpec& spec)
-    : fastest(lineThrough(corridorOf(road, spec, Part::whole), road, spec)),
-      left(lineThrough(corridorOf(road, spec, Part::left), road, spec)),
-      right(lineThrough(corridorOf(road, spec, Part::right), road, spec)) {}
+    : fastest(quickestLine(road, spec)),
+      left(lineThrough(corridorOf(road, spec, Lane::left), road, spec).line),
+      right(lineThrough(corridorOf(road, spec, Lane::right), road, spec).line) {}
 
 }  // namespace gamekeeper

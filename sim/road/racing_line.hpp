@@ -1,8 +1,10 @@
 // The lines that bots drive, with their speeds. They are built once for a road and a car, and shared by rooms.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
+#include "sim/core/names.hpp"
 #include "sim/road/car.hpp"
 
 namespace gamekeeper {
@@ -11,8 +13,8 @@ namespace gamekeeper {
 struct LinePoint {
   /// From the centre line; left is positive.
   double offset = 0;
-  /// The sine of its angle to the road.
-  double slope = 0;
+  /// The cosine and sine of its angle to the road.
+  Vec2 direction;
   double curvature = 0;
   /// The square of the highest speed from which every bend ahead can be made. It is proportional to grip, and takes no
   /// account of the engine, so one line serves under any effect.
@@ -20,7 +22,7 @@ struct LinePoint {
 };
 
 constexpr LinePoint mix(const LinePoint& from, const LinePoint& to, double fraction) {
-  return {mix(from.offset, to.offset, fraction), mix(from.slope, to.slope, fraction),
+  return {mix(from.offset, to.offset, fraction), mix(from.direction, to.direction, fraction),
           mix(from.curvature, to.curvature, fraction), mix(from.limitSquared, to.limitSquared, fraction)};
 }
 
@@ -33,14 +35,16 @@ struct RacingLine {
   LinePoint at(Road::Between place) const { return mix(points[place.index], points[place.index + 1], place.fraction); }
 };
 
+enum class Lane : std::uint8_t { fastest, left, right };
+constexpr auto namesOf(Lane /*tag*/) { return words("fastest", "left", "right"); }
+
 struct RacingLines {
   /// The road must be wider than the car everywhere.
   RacingLines(const Road& road, const CarSpec& spec);
 
-  /// Lane 0 is the fastest line, 1 the left line and -1 the right. Those between are blends.
-  LinePoint at(Road::Between place, double lane) const {
-    if (lane == 0) return fastest.at(place);
-    return mix(fastest.at(place), (lane > 0 ? left : right).at(place), std::abs(lane));
+  const RacingLine& operator[](Lane lane) const {
+    if (lane == Lane::fastest) return fastest;
+    return lane == Lane::left ? left : right;
   }
 
   /// Over the whole width.

@@ -1,0 +1,165 @@
+#include "sim/road/lookout.hpp"
+
+namespace gamekeeper {
+namespace {
+
+constexpr std::size_t mostCarsWatched = 6;
+/// Below this speed a car can leave its lines for any part of the road.
+constexpr double nimbleSpeed = 12;
+
+class Lookout {
+ public:
+  Lookout(const Cockpit& cockpit, const Course& course, Lane lane, bool attacking)
+      : me_(cockpit),
+        road_(cockpit.traffic.road()),
+        spec_(cockpit.traffic.spec()),
+        course_(course),
+        lane_(lane),
+        attacking_(attacking),
+        safeGap_(spec_.length + 1 + 0.07 * me_.speed),
+        perBraking_(0.5 / me_.safeBraking()) {}
+
+  Surroundings look() {
+    me_.traffic.forEachAhead(me_.index, interestM(0), mostCarsWatched, [&](const Car& other, double metres) {
+      const double otherSpeed = std::max(0.0, other.speed());
+      if (metres < interestM(otherSpeed) && !other.ghost()) noticeAhead(other, metres);
+    });
+    me_.traffic.forEachBehind(me_.index, safeGap_ + 2 * spec_.length, mostCarsWatched,
+                              [&](const Car& other, double metres) {
+                                if (!other.ghost()) noticeBehind(other, metres);
+                              });
+    return found_;
+  }
+
+ private:
+  /// The metres that it takes to slow to another car's speed.
+  double sheddingM(double otherSpeed) const {
+    return std::max(0.0, me_.speed * me_.speed - otherSpeed * otherSpeed) * perBraking_;
+  }
+  double interestM(double otherSpeed) const { return safeGap_ + 2.5 * spec_.length + 1.3 * sheddingM(otherSpeed); }
+  double clearance() const { return spec_.width + 0.4; }
+
+  /// Near cars are measured in a straight line, since round a bend the centre line's metres are not theirs.
+  double gapTo(const Car& other, double metres) const {
+    if (metres > 5 * spec_.length) return metres;
+    return std::abs(dot(other.position - me_.car.position, (me_.car.forward + other.where.tangent) * 0.5));
+  }
+
+  void noticeAhead(const Car& other, double metres) {
+    const LinePoint line = course_.line().at(road_.between(other.where.s));
+    const double otherSpeed = std::max(0.0, dot(other.velocity, other.where.tangent) / std::max(line.direction.x, 0.7));
+    const double gap = gapTo(other, metres);
+    const double beside = other.where.offset - line.offset - course_.astrayAt(gap);
+    const bool abreast = gap < spec_.length + 0.5;
+    const bool slower = isSlower(other, otherSpeed);
+    found_.heldUp = found_.heldUp || slower;
+
+    const double drift = cross(other.where.tangent, other.velocity) - line.direction.y * otherSpeed;
+    const double soon = other.where.offset + 0.5 * drift - line.offset - course_.astrayAt(gap + 0.5 * otherSpeed);
+    const bool inTheWay = beside * soon <= 0 || std::min(std::abs(beside), std::abs(soon)) < spec_.width + 0.2;
+    if (inTheWay) follow(otherSpeed, gap);
+    // A pass that is going nowhere ends with the car behind lifting, or the two would block the road.
+    if (abreast && !attacking_ && !slower && gap > spec_.length / 4) slowTo(std::max(otherSpeed - 1, nimbleSpeed));
+
+    if (abreast) {
+      stayBeside(other, beside, gap);
+    } else if (attacking_ || slower) {
+      const double side = sideToPass(other, beside);
+      takeSide(side, gap, false);
+      if (me_.speed < nimbleSpeed && otherSpeed < creepSpeed) keepClear(other, side);
+    }
+  }
+
+  void noticeBehind(const Car& other, double metres) {
+    const double gap = gapTo(other, metres);
+    const double lineOffset = course_.line().at(road_.between(other.where.s)).offset;
+    const double beside = other.where.offset - lineOffset - course_.astrayAt(0);
+    if (std::abs(beside) < 0.6 * spec_.width) return;
+    if (gap < spec_.length + 0.5) {
+      stayBeside(other, beside, gap);
+    } else if (gap < safeGap_ + 1.25 * spec_.length + 3 * (other.speed() - me_.speed)) {
+      takeSide(std::copysign(1.0, -beside), gap, false);
+    }
+  }
+
+  void slowTo(double speed) { found_.speed = std::min(found_.speed, speed); }
+
+  void follow(double otherSpeed, double gap) {
+    const double allowedSquared = otherSpeed * otherSpeed + 2 * me_.safeBraking() * (gap - safeGap_);
+    slowTo(std::sqrt(std::max(allowedSquared, creepSpeed * creepSpeed)));
+  }
+
+  /// A car that is not speeding up shows how fast it dares to go.
+  bool isSlower(const Car& other, double otherSpeed) const {
+    if (other.pedals.throttle > 0.5 && otherSpeed > me_.speed - 3) return false;
+    const std::size_t index = road_.between(other.where.s).index;
+    const RacingLine& side = other.where.offset > 0 ? me_.lines.left : me_.lines.right;
+    const double limitSquared = std::min(side.points[index].limitSquared, me_.lines.fastest.points[index].limitSquared);
+    const double needed = 1.05 * otherSpeed;
+    return needed < me_.topSpeed && needed * needed < limitSquared * me_.gripShare;
+  }
+
+  /// The side that it is on already, if there is road there, or else the wider.
+  double sideToPass(const Car& other, double beside) const {
+    const RoadPoint& point = road_.samples()[road_.between(other.where.s).index];
+    const double roomLeft = point.left - other.where.offset;
+    const double roomRight = point.right + other.where.offset;
+    const double ownSide = lane_ == Lane::left ? 1 : -1;
+    if (lane_ != Lane::fastest && ownSide * beside < spec_.width / 2) {
+      if ((ownSide > 0 ? roomLeft : roomRight) > clearance() + spec_.width / 2) return ownSide;
+    }
+    return roomLeft > roomRight ? 1 : -1;
+  }
+
+  void takeSide(double side, double gap, bool alongside) {
+    if (gap >= nearestGap_) return;
+    nearestGap_ = gap;
+    found_.lane = side > 0 ? Lane::left : Lane::right;
+    found_.alongside = alongside;
+  }
+
+  void stayBeside(const Car& other, double beside, double gap) {
+    const double side = std::copysign(1.0, -beside);
+    takeSide(side, gap, true);
+    if (std::abs(beside) < 2 * clearance()) keepClear(other, side);
+  }
+
+  /// Forbids steering nearer to the other car than the clearance, though never by leaving the road.
+  void keepClear(const Car& other, double side) {
+    const double perReach = 1 / std::max(0.7 * spec_.length, 0.4 * me_.speed);
+    const double own = side * me_.car.where.offset;
+    const double otherSlope = side * cross(other.where.tangent, other.velocity) / std::max(me_.speed, 2 * creepSpeed);
+    const double clearing = otherSlope + (side * other.where.offset + clearance() - own) * perReach;
+
+    const RoadPoint& point = road_.samples()[me_.here.index];
+    const LinePoint& lane = (side > 0 ? me_.lines.left : me_.lines.right).points[me_.here.index];
+    const double safe = me_.speed < nimbleSpeed
+                            ? ((side > 0 ? point.left : point.right) - spec_.width / 2 - own) * perReach / 2
+                            : side * lane.direction.y + (side * lane.offset - own) * perReach / 2;
+    const double slope = std::min({clearing, safe, 0.7});
+    if (side > 0) {
+      found_.leastSlope = std::max(found_.leastSlope, slope);
+    } else {
+      found_.mostSlope = std::min(found_.mostSlope, -slope);
+    }
+  }
+
+  const Cockpit& me_;
+  const Road& road_;
+  const CarSpec& spec_;
+  const Course& course_;
+  Lane lane_;
+  bool attacking_;
+  double safeGap_;
+  double perBraking_;
+  double nearestGap_ = std::numeric_limits<double>::infinity();
+  Surroundings found_;
+};
+
+}  // namespace
+
+Surroundings lookAround(const Cockpit& cockpit, const Course& course, Lane lane, bool attacking) {
+  return Lookout(cockpit, course, lane, attacking).look();
+}
+
+}  // namespace gamekeeper
