@@ -81,6 +81,10 @@ struct Handling {
   double sharpestTurn(double speed) const {
     return fullLock * speed * speed > grip ? grip / (speed * speed) : fullLock;
   }
+  /// Beyond -1 or 1 if the car cannot turn so tightly.
+  double steerFor(double curvature, double speed) const {
+    return curvature * std::max(1 / fullLock, speed * speed / grip);
+  }
 };
 
 inline Handling handlingOf(const Car& car, const CarSpec& spec, const Road& road) {

@@ -3,12 +3,14 @@
 namespace gamekeeper {
 
 Course::Outlook Course::outlook(const Road& road, double s, double grip, double braking) const {
-  constexpr int pieces = 6;
-  constexpr double edgeMarginM = 0.4;
+  // Short enough not to step over an apex.
+  const int pieces = std::clamp(static_cast<int>(mergeM_ * (1.0 / 7)), 4, 20);
+  const double pieceM = mergeM_ / pieces;
+  constexpr double edgeMarginM = 0.5;
   constexpr double straightCurvature = 1e-6;
   Outlook outlook{.limitSquared = grip / straightCurvature, .trusty = mergeM_ > 5 * std::abs(astray_)};
   for (int piece = 0; piece <= pieces; ++piece) {
-    const double metres = mergeM_ * (piece * (1.0 / pieces));
+    const double metres = pieceM * piece;
     const std::size_t index = road.between(s + metres + road.step() / 2).index;
     const LinePoint& point = line_->points[index];
     const double astray = astrayAt(metres);
@@ -20,7 +22,7 @@ Course::Outlook Course::outlook(const Road& road, double s, double grip, double 
     const RoadPoint& sample = road.samples()[index];
     const double offset = point.offset + astray;
     const double toEdge = std::min(sample.left - offset, sample.right + offset);
-    if (piece > 0 && piece < pieces && toEdge < edgeMarginM && std::abs(astray) > edgeMarginM) {
+    if (piece > 0 && piece < pieces && toEdge < edgeMarginM && std::abs(astray) > edgeMarginM / 2) {
       outlook.staysOnRoad = false;
     }
   }

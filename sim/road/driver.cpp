@@ -21,7 +21,8 @@ constexpr std::array<Nerve, 3> nerveByDifficulty{{
     {0.97, 0.985, 0.998, 1},
 }};
 
-constexpr double betweenPlansSeconds = 0.2;
+constexpr double betweenLooksSeconds = 0.19;
+constexpr double betweenPlansSeconds = 0.19;
 /// How long a driver keeps to a pass, and to its side, after the last reason to.
 constexpr double patienceSeconds = 5;
 constexpr double laneHoldSeconds = 0.5;
@@ -55,26 +56,6 @@ Pedals turnRound(const Car& car) {
   return {.throttle = 1, .brake = speed > creepSpeed / 2 ? 1.0 : 0.0, .steer = pointing > 0 ? -1.0 : 1.0};
 }
 
-/// Shares the friction circle out. The turn comes first, unless the car is above the road's `limit`: braking late
-/// leaves less grip to brake with, so that must be mended at once.
-Pedals pedalsFor(const Cockpit& me, double curvature, double limit, double wantedSpeed, double seconds) {
-  const Handling& handling = me.handling;
-  const double sharpest = handling.sharpestTurn(me.speed);
-  const double steer = std::clamp(curvature / sharpest, -1.0, 1.0);
-  const double sideways = steer * sharpest * me.speed * me.speed;
-  const double spare = std::sqrt(std::max(0.0, handling.grip * handling.grip - sideways * sideways));
-  const double push = (wantedSpeed - me.speed) / seconds;
-  if (push >= 0) {
-    // The lightest touch holds the speed, which coasting would not.
-    constexpr double lightest = 1e-6;
-    const double throttle = std::min(push, spare) / std::max(handling.acceleration, lightest);
-    return {.throttle = std::clamp(throttle, lightest, 1.0), .steer = steer};
-  }
-  const double urgent =
-      std::max(1.5 * (me.speed - limit), std::min(0.2 * (me.speed - wantedSpeed), 0.4)) * handling.grip;
-  return {.brake = std::min(1.0, std::min(-push, std::max(spare, urgent)) / handling.braking), .steer = steer};
-}
-
 /// One decision of one driver.
 class Decision {
  public:
@@ -87,11 +68,11 @@ class Decision {
         course_(courseTo(driver.lane, driver.mergeM)) {}
 
   Pedals make() {
-    const Surroundings around =
-        me_.car.ghost() ? Surroundings{} : lookAround(me_, course_, driver_.lane, driver_.attackSeconds > 0);
+    const Surroundings around = look();
     const Lane wanted = laneWanted(around);
     Prospect prospect = prospectOf(course_);
-    if (driver_.planSeconds <= 0 && (wanted != driver_.lane || !prospect.fine)) {
+    longestMergeM_ = around.mergeWithinM;
+    if (driver_.planSeconds <= 0 && (wanted != driver_.lane || !prospect.fine || course_.mergeM() > longestMergeM_)) {
       driver_.planSeconds = betweenPlansSeconds;
       replan(wanted, prospect);
     }
@@ -102,10 +83,8 @@ class Decision {
     if (around.alongside && wanted != driver_.lane) {
       limitSquared = std::min(limitSquared, 0.9 * me_.lines[wanted].at(next_).limitSquared * me_.gripShare);
     }
-    const double speed = std::min({std::sqrt(limitSquared), me_.topSpeed, around.speed});
-    const double limit =
-        std::sqrt(course_.line().at(me_.here).limitSquared * me_.handling.grip / me_.traffic.spec().grip);
-    return pedalsFor(me_, curvatureWithin(around), limit, speed, seconds_);
+    const double allowed = std::min(me_.topSpeed, around.speed);
+    return pedalsFor(curvatureWithin(around), allowed * allowed < limitSquared ? allowed : std::sqrt(limitSquared));
   }
 
  private:
@@ -121,6 +100,14 @@ class Decision {
   }
   Course courseTo(Lane lane, double mergeM) const {
     return {me_.car, me_.here, me_.lines[lane], std::max(mergeM, shortestMergeM())};
+  }
+
+  Surroundings look() {
+    driver_.lookSeconds = std::max(0.0, driver_.lookSeconds - seconds_);
+    if (driver_.lookSeconds > 0 || me_.car.ghost()) return {};
+    const Surroundings around = lookAround(me_, course_, driver_.lane, driver_.attackSeconds > 0);
+    if (!around.anybody) driver_.lookSeconds = betweenLooksSeconds;
+    return around;
   }
 
   Lane laneWanted(const Surroundings& around) {
@@ -152,6 +139,7 @@ class Decision {
     const double briskest = courseTo(lane, 0).mergeM();
     for (const double stretch : mergeStretches) {
       const Course course = courseTo(lane, briskest * stretch);
+      if (course.mergeM() > longestMergeM_) break;
       const Prospect tried = prospectOf(course);
       if (!tried.fine) continue;
       driver_.lane = lane;
@@ -182,12 +170,39 @@ class Decision {
     return least > most ? (least + most) / 2 : std::clamp(free, least, most);
   }
 
+  /// Shares the friction circle out. The turn comes first.
+  Pedals pedalsFor(double curvature, double wantedSpeed) const {
+    const Handling& handling = me_.handling;
+    const double steer = std::clamp(handling.steerFor(curvature, me_.speed), -1.0, 1.0);
+    const double sideways = curvature * me_.speed * me_.speed;
+    const double spareSquared = std::max(0.0, handling.grip * handling.grip - sideways * sideways);
+    const double push = (wantedSpeed - me_.speed) / seconds_;
+    if (push < 0) {
+      const double braking =
+          push * push <= spareSquared ? -push : std::max(std::sqrt(spareSquared), urgency(wantedSpeed));
+      return {.brake = std::min(1.0, std::min(-push, braking) / handling.braking), .steer = steer};
+    }
+    // The lightest touch holds the speed, which coasting would not.
+    constexpr double lightest = 1e-6;
+    const double wanted = std::min(push, handling.acceleration);
+    const double given = wanted * wanted <= spareSquared ? wanted : std::sqrt(spareSquared);
+    return {.throttle = given > lightest ? given / handling.acceleration : lightest, .steer = steer};
+  }
+
+  /// The braking that is worth running wide for. Braking late leaves less grip to brake with, so a car above the line's
+  /// own limit must be slowed at once.
+  double urgency(double wantedSpeed) const {
+    const double limit = std::sqrt(course_.start().limitSquared * me_.handling.grip / me_.traffic.spec().grip);
+    return std::max(1.5 * (me_.speed - limit), std::min(0.2 * (me_.speed - wantedSpeed), 0.4)) * me_.handling.grip;
+  }
+
   Driver& driver_;
   const Cockpit& me_;
   const Road& road_;
   double seconds_;
   Road::Between next_;
   Course course_;
+  double longestMergeM_ = 0;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@ namespace {
 constexpr std::size_t mostCarsWatched = 6;
 /// Below this speed a car can leave its lines for any part of the road.
 constexpr double nimbleSpeed = 12;
+constexpr double passingSpeedPerMetre = 25;
 
 class Lookout {
  public:
@@ -37,6 +38,8 @@ class Lookout {
     return std::max(0.0, me_.speed * me_.speed - otherSpeed * otherSpeed) * perBraking_;
   }
   double interestM(double otherSpeed) const { return safeGap_ + 2.5 * spec_.length + 1.3 * sheddingM(otherSpeed); }
+  /// A driver leaves room for a car that has pulled out this near behind it.
+  double yieldGap() const { return safeGap_ + 1.25 * spec_.length; }
   double clearance() const { return spec_.width + 0.4; }
 
   /// Near cars are measured in a straight line, since round a bend the centre line's metres are not theirs.
@@ -46,10 +49,16 @@ class Lookout {
   }
 
   void noticeAhead(const Car& other, double metres) {
+    found_.anybody = true;
     const LinePoint line = course_.line().at(road_.between(other.where.s));
     const double otherSpeed = std::max(0.0, dot(other.velocity, other.where.tangent) / std::max(line.direction.x, 0.7));
     const double gap = gapTo(other, metres);
     const double beside = other.where.offset - line.offset - course_.astrayAt(gap);
+    const bool stopped = otherSpeed < creepSpeed / 2 && other.pedals.throttle < 0.5;
+    if (stopped || (otherSpeed < 0.3 * me_.speed && line.limitSquared * me_.gripShare > 4 * otherSpeed * otherSpeed)) {
+      noticeObstacle(other, otherSpeed, gap, beside);
+      return;
+    }
     const bool abreast = gap < spec_.length + 0.5;
     const bool slower = isSlower(other, otherSpeed);
     found_.heldUp = found_.heldUp || slower;
@@ -59,15 +68,37 @@ class Lookout {
     const bool inTheWay = beside * soon <= 0 || std::min(std::abs(beside), std::abs(soon)) < spec_.width + 0.2;
     if (inTheWay) follow(otherSpeed, gap);
     // A pass that is going nowhere ends with the car behind lifting, or the two would block the road.
-    if (abreast && !attacking_ && !slower && gap > spec_.length / 4) slowTo(std::max(otherSpeed - 1, nimbleSpeed));
+    if (!inTheWay && !attacking_ && !slower && gap > spec_.length / 4 && gap < yieldGap() + 1) {
+      slowTo(std::max(otherSpeed - 1, nimbleSpeed));
+    }
 
     if (abreast) {
       stayBeside(other, beside, gap);
     } else if (attacking_ || slower) {
-      const double side = sideToPass(other, beside);
-      takeSide(side, gap, false);
-      if (me_.speed < nimbleSpeed && otherSpeed < creepSpeed) keepClear(other, side);
+      takeSide(sideToPass(other, beside), gap, false);
     }
+  }
+
+  /// A car that has all but stopped will not make room, so it is passed the more slowly the nearer the course comes.
+  void noticeObstacle(const Car& other, double otherSpeed, double gap, double beside) {
+    // It decides the lane, however much nearer any moving car is.
+    constexpr double outranking = 1e6;
+    const double broadside = std::abs(cross(other.forward, other.where.tangent)) * (spec_.length - spec_.width) / 2;
+    const double needed = clearance() + broadside;
+    const double spare = std::abs(beside) - needed;
+    follow(otherSpeed + passingSpeedPerMetre * std::max(spare, 0.0), gap - 2 * spec_.length);
+
+    const Road::Between there = road_.between(other.where.s);
+    const auto roomOn = [&](Lane lane) { return std::abs(me_.lines[lane].at(there).offset - other.where.offset); };
+    const Lane roomier = roomOn(Lane::left) > roomOn(Lane::right) ? Lane::left : Lane::right;
+    if (me_.speed < nimbleSpeed && gap < 4 * spec_.length) {
+      const double side = sideWithRoom(other, me_.car.where.offset - other.where.offset, needed);
+      keepClear(other, side, needed);
+      takeSide(side, gap - outranking, false);
+      return;
+    }
+    if (spare < 0.5) found_.mergeWithinM = std::min(found_.mergeWithinM, gap);
+    takeLane(roomOn(lane_) > std::min(needed + 0.5, roomOn(roomier) - 0.1) ? lane_ : roomier, gap - outranking, false);
   }
 
   void noticeBehind(const Car& other, double metres) {
@@ -75,9 +106,10 @@ class Lookout {
     const double lineOffset = course_.line().at(road_.between(other.where.s)).offset;
     const double beside = other.where.offset - lineOffset - course_.astrayAt(0);
     if (std::abs(beside) < 0.6 * spec_.width) return;
+    found_.anybody = true;
     if (gap < spec_.length + 0.5) {
       stayBeside(other, beside, gap);
-    } else if (gap < safeGap_ + 1.25 * spec_.length + 3 * (other.speed() - me_.speed)) {
+    } else if (gap < yieldGap() + 3 * (other.speed() - me_.speed)) {
       takeSide(std::copysign(1.0, -beside), gap, false);
     }
   }
@@ -99,37 +131,45 @@ class Lookout {
     return needed < me_.topSpeed && needed * needed < limitSquared * me_.gripShare;
   }
 
-  /// The side that it is on already, if there is road there, or else the wider.
-  double sideToPass(const Car& other, double beside) const {
+  /// The side of the other car that the driver leans to, if there is road there, or else the wider.
+  double sideWithRoom(const Car& other, double lean, double needed) const {
     const RoadPoint& point = road_.samples()[road_.between(other.where.s).index];
     const double roomLeft = point.left - other.where.offset;
     const double roomRight = point.right + other.where.offset;
-    const double ownSide = lane_ == Lane::left ? 1 : -1;
-    if (lane_ != Lane::fastest && ownSide * beside < spec_.width / 2) {
-      if ((ownSide > 0 ? roomLeft : roomRight) > clearance() + spec_.width / 2) return ownSide;
-    }
+    if (lean != 0 && (lean > 0 ? roomLeft : roomRight) > needed + spec_.width / 2) return std::copysign(1.0, lean);
     return roomLeft > roomRight ? 1 : -1;
   }
 
+  /// A driver keeps to its lane unless the other car is further over that way.
+  double sideToPass(const Car& other, double beside) const {
+    const double ownSide = lane_ == Lane::left ? 1 : -1;
+    const bool keeps = lane_ != Lane::fastest && ownSide * beside < spec_.width / 2;
+    return sideWithRoom(other, keeps ? ownSide : 0, clearance());
+  }
+
   void takeSide(double side, double gap, bool alongside) {
+    takeLane(side > 0 ? Lane::left : Lane::right, gap, alongside);
+  }
+
+  void takeLane(Lane lane, double gap, bool alongside) {
     if (gap >= nearestGap_) return;
     nearestGap_ = gap;
-    found_.lane = side > 0 ? Lane::left : Lane::right;
+    found_.lane = lane;
     found_.alongside = alongside;
   }
 
   void stayBeside(const Car& other, double beside, double gap) {
     const double side = std::copysign(1.0, -beside);
     takeSide(side, gap, true);
-    if (std::abs(beside) < 2 * clearance()) keepClear(other, side);
+    if (std::abs(beside) < 2 * clearance()) keepClear(other, side, clearance());
   }
 
-  /// Forbids steering nearer to the other car than the clearance, though never by leaving the road.
-  void keepClear(const Car& other, double side) {
+  /// Forbids steering nearer to the other car than `apart`, though never by leaving the road.
+  void keepClear(const Car& other, double side, double apart) {
     const double perReach = 1 / std::max(0.7 * spec_.length, 0.4 * me_.speed);
     const double own = side * me_.car.where.offset;
     const double otherSlope = side * cross(other.where.tangent, other.velocity) / std::max(me_.speed, 2 * creepSpeed);
-    const double clearing = otherSlope + (side * other.where.offset + clearance() - own) * perReach;
+    const double clearing = otherSlope + (side * other.where.offset + apart - own) * perReach;
 
     const RoadPoint& point = road_.samples()[me_.here.index];
     const LinePoint& lane = (side > 0 ? me_.lines.left : me_.lines.right).points[me_.here.index];

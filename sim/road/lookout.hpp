@@ -26,6 +26,8 @@ struct Cockpit {
 };
 
 struct Surroundings {
+  /// Whether any car is near enough to matter.
+  bool anybody = false;
   /// The fastest that it may go without running into a car ahead.
   double speed = std::numeric_limits<double>::infinity();
   /// The lane that the nearest car calls for, to pass it or to leave it room.
@@ -34,6 +36,8 @@ struct Surroundings {
   bool alongside = false;
   /// Whether a car close ahead is slower than the driver would be in its place.
   bool heldUp = false;
+  /// A merge must be over by then, where a car has stopped in the way.
+  double mergeWithinM = std::numeric_limits<double>::infinity();
   /// The sines of the angles to the road between which it steers into nobody.
   double leastSlope = -1;
   double mostSlope = 1;

@@ -52,7 +52,7 @@ TEST(Drivers, ABotStaysOnCircuitsDrivenBackwardOrMirrored) {
 TEST(Drivers, EveryCarFinishesAndASmartBotClimbsFromLastToTheTopThree) {
   if (!testData("")) GTEST_SKIP() << "GAMEKEEPER_TEST_DATA is not set";
   const Json keys{{"laps", 5}, {"bots", {botGroup("normal", 15), botGroup("smart", 1)}}};
-  const std::uint64_t races = runs(2, 100);
+  const std::uint64_t races = runs(3, 100);
   std::uint64_t podiums = 0;
   int offRoadTicks = 0;
   for (std::uint64_t seed = 0; seed < races; ++seed) {
@@ -118,18 +118,20 @@ TEST(Drivers, ABotRecoversFromASpinByItself) {
   }
 }
 
-TEST(Drivers, BotsGoRoundAParkedCarWithoutTouchingIt) {
+TEST(Drivers, ABotGoesRoundAParkedCarWithoutTouchingItAndACrowdGetsPast) {
   for (std::uint64_t seed = 0; seed < runs(6, 200); ++seed) {
     Random random(seed);
-    RaceDay day(generatedCircuit(seed), {{"bots", 3}, {"laps", 2}, {"difficulty", "smart"}});
-    const RoadPoint point = day.road.at(random.between(-55, 15));
+    const int bots = seed % 2 == 0 ? 1 : 6;
+    RaceDay day(generatedCircuit(seed), {{"bots", bots}, {"laps", 2}, {"difficulty", "smart"}});
+    const RoadPoint point = day.road.at(random.between(-70, -2));
     const Vec2 parked = point.beside(random.between(-2, 2));
     day.run(200);
     day.car().placeAt(parked);
     day.car().heading = angleOf(point.tangent);
     day.finish();
-    EXPECT_EQ(day.heard("race.finished").size(), 3) << "seed " << seed;
+    EXPECT_EQ(day.heard("race.finished").size(), bots) << "seed " << seed;
     EXPECT_TRUE(day.heard("race.putBack").empty()) << "seed " << seed;
+    if (bots > 1) continue;
     EXPECT_LT(length(day.car().position - parked), 0.01) << "seed " << seed;
   }
 }

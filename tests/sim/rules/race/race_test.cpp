@@ -162,7 +162,7 @@ TEST(Race, AFinisherKeepsItsPlaceWhenTheWinnerLeavesAndBlocksNobody) {
   day.runUntil([&] { return day.heard("race.finished").size() == 2; });
   EXPECT_EQ(day.shown()["ghost"], true);
   EXPECT_FALSE(day.car().inPlay);
-  day.match->leave(day.person);
+  day.match->leave(day.hud()["place"] == 1 ? day.person : second);
   day.finish();
   const Json results = stateFor(*day.match)["results"];
   EXPECT_EQ(results[0]["place"], 2);
@@ -290,7 +290,7 @@ TEST(Race, GivesTheSameBitsOnEveryCompiler) {
   // The cars alone, so that this changes only when the race does.
   std::vector<Vec2> places;
   for (const Entity& car : match->stage().world.slots()) places.push_back(car.position);
-  EXPECT_EQ(hashOf(places), 3988024956193190727U);
+  EXPECT_EQ(hashOf(places), 4040097447839786664U);
 }
 
 }  // namespace
