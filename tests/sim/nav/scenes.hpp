@@ -8,6 +8,7 @@
 #include "sim/content/text_map.hpp"
 #include "sim/core/random.hpp"
 #include "sim/nav/crowd.hpp"
+#include "tests/support/grids.hpp"
 
 namespace gamekeeper::testing {
 
@@ -19,7 +20,8 @@ inline NavMap navMapOf(const Rows& rows, NavMap::Preparation preparation = NavMa
 }
 
 inline Rows openRows(int width, int height) {
-  return {static_cast<std::size_t>(height), std::string(static_cast<std::size_t>(width), '.')};
+  Rows rows(static_cast<std::size_t>(height), std::string(static_cast<std::size_t>(width), '.'));
+  return rows;
 }
 
 /// Each cell is wall, or else a door, with those chances.
@@ -34,11 +36,9 @@ inline Rows noisyRows(Random& random, int width, int height, double walls, doubl
   return rows;
 }
 
-inline Cell anyCell(Random& random, const Grid& grid) { return grid.cellOf(random.below(grid.size())); }
-
 inline Cell anyOpenCell(Random& random, const Ground& ground) {
   for (;;) {
-    if (const Cell cell = anyCell(random, ground.map().grid()); ground.isOpen(cell)) return cell;
+    if (const Cell cell = anyCell(ground.map().grid(), random); ground.isOpen(cell)) return cell;
   }
 }
 
@@ -137,11 +137,11 @@ struct Crossing {
     Random random(seed);
     const auto west = placesIn(random, Grid(depth - 2, height), 0);
     const auto east = placesIn(random, Grid(depth - 2, height), depth + length + 2);
+    const Vec2 westEnd{2, height / 2.0};
+    const Vec2 eastEnd{2 * depth + length - 3.0, height / 2.0};
     for (std::size_t index = 0; index < west.size(); ++index) {
-      const Vec2 middle{2, height / 2.0};
-      scene->send(west[index], oneTarget ? Vec2{2 * depth + length - 3.0, middle.y} : east[index],
-                  speed * random.between(0.8, 1.2));
-      scene->send(east[index], oneTarget ? middle : west[index], speed * random.between(0.8, 1.2));
+      scene->send(west[index], oneTarget ? eastEnd : east[index], speed * random.between(0.8, 1.2));
+      scene->send(east[index], oneTarget ? westEnd : west[index], speed * random.between(0.8, 1.2));
     }
     return scene;
   }
@@ -149,7 +149,7 @@ struct Crossing {
   std::vector<Vec2> placesIn(Random& random, const Grid& area, int firstColumn) const {
     std::vector<Vec2> places;
     while (std::ssize(places) < each) {
-      const Vec2 place = centreOf(anyCell(random, area) + Cell{firstColumn, 0});
+      const Vec2 place = centreOf(anyCell(area, random) + Cell{firstColumn, 0});
       if (std::ranges::find(places, place) == places.end()) places.push_back(place);
     }
     return places;
