@@ -149,10 +149,7 @@ class Shuffle {
 
   /// Those that go together share their best rank, so that they get through a narrow place in one go.
   double streamRank(const Mover& mover) const {
-    const auto closed = [&](Direction side) { return !ground_->isOpen(neighbour(cellAt(mover.position), side)); };
-    const bool narrow =
-        (closed(Direction::up) && closed(Direction::down)) || (closed(Direction::left) && closed(Direction::right));
-    double rank = mover.rank - (narrow ? narrowPrivilege : 0);
+    double rank = mover.rank - (ground_->isNarrow(cellAt(mover.position)) ? narrowPrivilege : 0);
     for (const Neighbour& near : neighbours_) {
       const Mover& other = movers_[near.index];
       if (near.gap >= streamGap || other.manner != Manner::yields || !goTogether(mover, other)) continue;
@@ -168,7 +165,11 @@ class Shuffle {
     Vec2 retreat;
     for (const Neighbour& near : neighbours_) {
       const Mover& other = movers_[near.index];
-      if (near.overlaps()) retreat += near.direction * near.gap;
+      if (near.overlaps()) {
+        retreat += near.direction * near.gap;
+        // Or those that rest round a heap would wall it in.
+        mover.claim.rank = std::min(mover.claim.rank, roamingRank);
+      }
       if (near.overlaps() || other.manner != Manner::yields) continue;
       const bool together = goTogether(mover, other);
       if (together ? dot(near.direction, mover.ahead + other.ahead) <= 0 : other.claim.rank >= rank) continue;

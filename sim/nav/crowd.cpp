@@ -12,9 +12,10 @@ constexpr std::int64_t searchWorkPerSecond = 4'000'000;
 constexpr double leastProgress = 0.2;
 /// After this much with no progress, a walker settles beside those who fill its target, however far off that is.
 constexpr double patienceAtTarget = 5;
-/// A walker squeezes through the others after losing this much with the right of way, or the second in any case.
+/// It squeezes through the others after this much: with the right of way, in a narrow passage, or in any case.
 constexpr double patienceInFront = 8;
-constexpr double patienceInQueue = 600;
+constexpr double patienceInPassage = 12;
+constexpr double patienceInQueue = 300;
 /// Enough to pass one body.
 constexpr double squeeze = 1.25;
 
@@ -113,20 +114,26 @@ void Crowd::follow(Walker& walker, const Mover& mover) {
 
 void Crowd::judgeProgress(Walker& walker, const Mover& mover, double advance) {
   Walker::Notes& notes = walker.notes;
-  if (!notes.led || walker.agent.status() != NavStatus::moving || walker.manner != Manner::yields) {
-    notes.stalled = notes.stuck = notes.squeezing = 0;
+  if (!notes.led || walker.agent.status() != NavStatus::moving || walker.manner != Manner::yields || mover.pace == 0) {
+    notes.stalled = notes.squeezing = 0;
     return;
   }
+  notes.gathered = 0;
   const double left = walker.agent.distanceLeft(mover.position);
-  notes.squeezing = std::max(0.0, notes.squeezing - mover.pace);
   if (notes.stalled == 0 || left < notes.nearest - leastProgress) {
     notes.nearest = left;
-    notes.stalled = notes.stuck = 0;
+    notes.stalled = notes.stuck = notes.wedged = 0;
   }
-  notes.gathered = 0;
-  notes.stalled += mover.pace;
-  if (!mover.gaveWay) notes.stuck = std::max(0.0, notes.stuck + mover.pace - 2 * std::max(0.0, advance));
-  if (notes.stuck > patienceInFront || notes.stalled > patienceInQueue) {
+  notes.stalled += mover.stride;
+  if (!mover.gaveWay)
+    notes.stuck = std::max(0.0, notes.stuck + mover.stride * (1 - 2 * std::max(0.0, advance) / mover.pace));
+  // A squeeze lasts to the end of a passage, or the walker would be wedged again by the next that it meets.
+  if (ground_.isNarrow(cellAt(mover.position))) {
+    if (mover.gaveWay || mover.blockedBy != Mover::nobody) notes.wedged += mover.stride;
+  } else {
+    notes.squeezing = std::max(0.0, notes.squeezing - mover.pace);
+  }
+  if (notes.stuck > patienceInFront || notes.wedged > patienceInPassage || notes.stalled > patienceInQueue) {
     notes.squeezing = squeeze;
     notes.stalled = 0;
   }

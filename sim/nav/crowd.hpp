@@ -28,16 +28,20 @@ struct Walker {
     bool guided = false;
     bool led = false;
     Claim claim;
-    /// The least distance that has been left, and the cells of travel since: in all, and lost with the right of way.
+    /// The least distance that has been left.
     double nearest = 0;
+    /// The cells of travel since then: in all, lost with the right of way, and in a passage one cell wide.
     double stalled = 0;
     double stuck = 0;
+    double wedged = 0;
     /// The cells that it has yet to go through others.
     double squeezing = 0;
     /// How many had arrived at its target before it.
     std::uint32_t gathered = 0;
 
-    void describe(Archive& archive) { archive(guided, led, claim, nearest, stalled, stuck, squeezing, gathered); }
+    void describe(Archive& archive) {
+      archive(guided, led, claim, nearest, stalled, stuck, wedged, squeezing, gathered);
+    }
   } notes;
 
   void describe(Archive& archive) { archive(entity, speed, manner, touches, course, agent, notes); }

@@ -31,6 +31,11 @@ class Ground {
     return tile == routing::Subgoals::Tile::door ? doorIsOpen(*map_->doorAt(cell))
                                                  : tile != routing::Subgoals::Tile::barred;
   }
+  /// Whether it is closed in on two opposite sides, as in a passage one cell wide.
+  bool isNarrow(Cell cell) const {
+    const auto between = [&](Cell side) { return !isOpen(cell + side) && !isOpen(cell - side); };
+    return between({1, 0}) || between({0, 1});
+  }
   /// Walls and closed doors do.
   bool blocksSight(Cell cell) const;
   bool lineOfSight(Cell from, Cell to) const;

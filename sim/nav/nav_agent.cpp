@@ -1,5 +1,7 @@
 #include "sim/nav/nav_agent.hpp"
 
+#include <bit>
+
 #include "sim/core/archive.hpp"
 #include "sim/nav/sliding.hpp"
 
@@ -112,6 +114,8 @@ void NavAgent::catchUp(const Ground& ground, Disc body, std::int64_t& budget) {
   }
   // Straightening looks along the path, so its length counts as work too.
   budget -= 1 + path.work + static_cast<std::int64_t>(path.length());
+  // Room to spare, so that later paths seldom allocate.
+  waypoints_.reserve(std::bit_ceil(std::max<std::size_t>(path.waypoints.size(), 32)));
   waypoints_.assign(path.waypoints.rbegin(), path.waypoints.rend());
   beyondAim_ = 0;
   for (std::size_t left = waypoints_.size(); left > 0; --left) beyondAim_ += length(aimAt(left) - aimAt(left - 1));

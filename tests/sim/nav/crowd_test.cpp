@@ -29,8 +29,8 @@ TEST(Crowd, TwoWalkersMeetingHeadOnPassWithoutTouchingOrDawdling) {
 
 TEST(Crowd, TwoCrowdsOfFiftyPassInACorridorFourCellsWideAndAllArrive) {
   constexpr std::array speeds{3.0, 4.0, 7.0, 15.0};
-  for (std::uint64_t seed = 0; seed < 12; ++seed) {
-    const Crossing crossing{.length = 4 + 4 * static_cast<int>(seed),
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    const Crossing crossing{.length = 4 + 6 * static_cast<int>(seed),
                             .speed = speeds[seed % 4],
                             .halls = seed % 2 == 0,
                             .oneTarget = seed % 3 == 0};

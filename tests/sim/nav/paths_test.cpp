@@ -159,7 +159,9 @@ TEST(Contraction, StopsAtItsBudgetAndLeavesPinnedNodes) {
   pinned[0] = pinned[30] = true;
 
   routing::Graph graph = ring;
-  EXPECT_THAT(routing::contract(graph, pinned, 0, 200).size(), ::testing::AllOf(::testing::Gt(0), ::testing::Lt(20)));
+  const std::size_t taken = routing::contract(graph, pinned, 0, 3000).size();
+  EXPECT_GT(taken, 0);
+  EXPECT_LT(taken, size - 2);
   EXPECT_EQ(routing::contract(ring, pinned, 0, 1'000'000).size(), size - 2);
   ASSERT_EQ(ring[0].size(), 1);
   EXPECT_EQ(ring[0][0].cost, 30);

@@ -79,7 +79,8 @@ TEST(Sliding, ABodyFitsStraightExactlyWhenTheWholeWayHasClearance) {
     double least = 1;
     for (int sample = 0; sample <= 400; ++sample)
       least = std::min(least, clearanceAt(ground, mix(from, to, sample / 400.0)));
-    RC_ASSERT(fitsStraight(ground, {from, radius}, to) ? least > radius - 1e-5 : least < radius + 0.01);
+    const bool agrees = fitsStraight(ground, {from, radius}, to) ? least > radius - 1e-5 : least < radius + 0.01;
+    RC_ASSERT(agrees);
   });
 }
 
