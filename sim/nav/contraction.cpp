@@ -17,7 +17,8 @@ class Contraction {
   std::vector<Node> run(const std::vector<bool>& pinned, std::size_t fewest, std::int64_t budget) {
     Frontier waiting;
     for (Node node = 0; node < graph_.size(); ++node) {
-      if (!pinned[node]) waiting.push({.key = importanceOf(node, 0), .node = node});
+      // With a middling guess, easy nodes go at first sight, so even a small budget gets somewhere.
+      if (!pinned[node]) waiting.push({.key = importanceOf(node, graph_[node].size() / 2), .node = node});
     }
     std::vector<Node> order;
     while (!waiting.empty() && order.size() + fewest < graph_.size() && work_ < budget) {

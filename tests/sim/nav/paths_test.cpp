@@ -159,7 +159,7 @@ TEST(Contraction, StopsAtItsBudgetAndLeavesPinnedNodes) {
   pinned[0] = pinned[30] = true;
 
   routing::Graph graph = ring;
-  const std::size_t taken = routing::contract(graph, pinned, 0, 3000).size();
+  const std::size_t taken = routing::contract(graph, pinned, 0, 1000).size();
   EXPECT_GT(taken, 0);
   EXPECT_LT(taken, size - 2);
   EXPECT_EQ(routing::contract(ring, pinned, 0, 1'000'000).size(), size - 2);
