@@ -34,4 +34,10 @@ find_package(zstd CONFIG REQUIRED)
 gamekeeper_library(content content PUBLIC gamekeeper::core gamekeeper::grid gamekeeper::road nlohmann_json::nlohmann_json
                    PRIVATE Boost::headers pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)
 
-gamekeeper_library(rules rules PUBLIC gamekeeper::strategies gamekeeper::modes gamekeeper::rail gamekeeper::content)
+# The build of Lua that is compiled as C++, so that its errors unwind our frames.
+find_path(GAMEKEEPER_LUA_INCLUDE_DIR lua5.4/lua.hpp REQUIRED)
+find_library(GAMEKEEPER_LUA_LIBRARY lua5.4-c++ REQUIRED)
+gamekeeper_library(script script PUBLIC gamekeeper::core ${GAMEKEEPER_LUA_LIBRARY})
+target_include_directories(gamekeeper_script SYSTEM PUBLIC $<BUILD_INTERFACE:${GAMEKEEPER_LUA_INCLUDE_DIR}>)
+
+gamekeeper_library(rules rules PUBLIC gamekeeper::script gamekeeper::strategies gamekeeper::modes gamekeeper::rail gamekeeper::content)
