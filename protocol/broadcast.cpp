@@ -52,7 +52,8 @@ void Broadcast::noteEvents(Feed& feed, View view) {
   }
   EventNumber number = firstEvent_;
   for (const Event& event : match_.events()) {
-    if (feed.subscriptions_.wants(event) && match_.sees(view, event)) feed.events_.push_back(number);
+    const bool isOwn = event.only != PlayerId::none && event.only == feed.player_;
+    if (isOwn || (feed.subscriptions_.wants(event) && match_.sees(view, event))) feed.events_.push_back(number);
     ++number;
   }
 }
@@ -72,12 +73,11 @@ void Broadcast::write(Feed& feed, Outbox& outbox) {
       feed.syncedOn_ == match_.stage().tick - 1 && feed.view_ == view && feed.lastForgotten_ <= feed.lastSent_;
   feed.syncedOn_ = match_.stage().tick;
   feed.view_ = view;
-  if (!synced) {
-    writeSnapshot(feed);
-  } else if (!writeTick(feed)) {
-    return;
-  }
+  if (!synced) writeSnapshot(feed);
+  const bool hasNews = !synced || writeTick(feed);
+  // Even with no change, since the keys of a script's facts last only a tick.
   std::swap(feed.you_, you);
+  if (!hasNews) return;
 
   closeJson(message, '}');
   if (message.size() <= largestMessageBytes) {

@@ -43,6 +43,7 @@ std::string readPattern(const Field& field, const Game& game) {
   if (star != std::string::npos && pattern != "*" && (star + 1 < pattern.size() || !pattern.ends_with(".*"))) {
     field.refuse("use a topic such as mode.completed, a family such as mode.*, or *");
   }
+  if (pattern.starts_with(scriptTopicPrefix)) return pattern;
   const auto topics = game.topics();
   if (std::ranges::any_of(topics, [&](std::string_view topic) { return topicMatches(pattern, topic); })) return pattern;
   const bool isFamily = star != std::string::npos || !pattern.contains('.');
@@ -133,7 +134,8 @@ Result<Entry> readEntry(RequestType type, std::string_view text, const Game& gam
 Result<Command> readCommand(RequestType type, std::string_view text, const Game& game) {
   return readFields(text, [&](const Field& root) -> Command {
     switch (type) {
-      case RequestType::action: return {.name = root["name"].name()};
+      case RequestType::action:
+        return {.name = root["name"].name(), .data = root["data"] ? root["data"].raw().dump() : ""};
       case RequestType::mode: return {.name = root["mode"].name(), .modeAction = root["action"].choice<ModeAction>()};
       case RequestType::difficulty:
         return {.difficulty = root["difficulty"].choice<Difficulty>(), .team = readTeamIfAny(root["team"], game)};

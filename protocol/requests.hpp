@@ -39,6 +39,8 @@ struct Entry {
 struct Command {
   /// For `action` and `mode`.
   std::string name;
+  /// An action's, as JSON, or empty.
+  std::string data;
   ModeAction modeAction{};
   Topics topics;
   Difficulty difficulty{};

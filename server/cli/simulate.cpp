@@ -12,6 +12,7 @@
 #include "server/cli/tally.hpp"
 #include "server/cli/trails.hpp"
 #include "server/machine.hpp"
+#include "server/script_host.hpp"
 #include "sim/core/facts_json.hpp"
 #include "sim/rules/show.hpp"
 
@@ -22,7 +23,7 @@ using GamePtr = std::shared_ptr<const Game>;
 
 Result<std::unique_ptr<Match>> playMatch(const GamePtr& game, std::uint64_t seed, const SimulateOptions& options,
                                          Trails* trails) try {
-  auto match = std::make_unique<Match>(game, seed, game->usualChoices());
+  auto match = std::make_unique<Match>(game, seed, game->usualChoices(), hostForScripts(game->name));
   if (options.difficulty) std::ignore = match->setDifficulty(*options.difficulty, std::nullopt);
   match->startWithBots();
   if (options.rotate) match->rotateDifficulties(seed);
@@ -53,6 +54,7 @@ Result<> showOneMatch(const GamePtr& game, const SimulateOptions& options, Facts
   facts.integer("ticks", match.stage().tick);
   facts.text("hash", fmt::format("{:016x}", hashOf(match)));
   match.rules().showRoom(facts);
+  showCustom(match, facts);
   showResults(match, "standings", std::numeric_limits<std::size_t>::max(), facts);
   return {};
 }

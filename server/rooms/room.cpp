@@ -5,6 +5,7 @@
 
 #include "protocol/replies.hpp"
 #include "server/rooms/secrets.hpp"
+#include "server/script_host.hpp"
 
 namespace gamekeeper {
 namespace {
@@ -22,7 +23,7 @@ Room::Room(std::string code, HostedGamePtr game, Choices choices, Poller& poller
       game_(std::move(game)),
       poller_(poller),
       desk_(desk),
-      match_(game_->game, newSeed(), std::move(choices)),
+      match_(game_->game, newSeed(), std::move(choices), hostForScripts(game_->game->name)),
       broadcast_(match_, game_->world, match_.stage().ticksIn(backlogSeconds(match_.game()))) {}
 
 void Room::admit(Arrival arrival, Time now) {
@@ -151,7 +152,7 @@ Result<> Room::obey(Member& member, RequestType type, std::string_view text) {
     return {};
   }
   if (!member.seated()) return failure("spectator", "a spectator cannot send {}; join the room to play", nameOf(type));
-  if (type == RequestType::action) return match_.act(member.feed.player(), command->name);
+  if (type == RequestType::action) return match_.act(member.feed.player(), command->name, command->data);
 
   if (member.feed.player() != match_.host()) return failure("not_host", "only the host may send {}", nameOf(type));
   if (type == RequestType::mode) return match_.commandMode(command->modeAction, command->name);
@@ -180,6 +181,12 @@ void Room::reportStatus(std::optional<Claim> settled) {
   }
   reportedPhase_ = status.phase;
   desk_.report(code_, std::move(status), settled);
+}
+
+void Room::fail(const Error& error) {
+  for (Member& member : members_) {
+    if (member.connection) member.connection->send(errorReply({}, error));
+  }
 }
 
 void Room::close(CloseCode code, std::string_view reason) {

@@ -29,6 +29,8 @@ class Room {
   void tick(Time now);
   /// Nobody has a seat, or has one held.
   bool empty() const { return match_.players().empty(); }
+  /// Tells everybody why it is about to close.
+  void fail(const Error& error);
   /// Ends it for all. Destroy it next.
   void close(CloseCode code, std::string_view reason);
 

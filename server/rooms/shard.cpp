@@ -103,6 +103,12 @@ void Shard::play(Beat& beat) {
 bool Shard::tick(Room& room, Time now) {
   try {
     room.tick(now);
+  } catch (const ScriptFailure& failed) {
+    log(LogLevel::error, "a script failed", {{"game", room.game().name}, {"cause", failed.what()}});
+    const Error error = scriptFailedError();
+    room.fail(error);
+    close(room, CloseCode::internalError, fmt::format("{}: {}", error.code, error.message));
+    return false;
   } catch (const std::exception& failed) {
     log(LogLevel::error, "a room failed", {{"game", room.game().name}, {"cause", failed.what()}});
     close(room, CloseCode::internalError, "room_failed: the room met an error, which is in the server's log");

@@ -46,7 +46,7 @@ void showGame(const Game& game, Facts& facts) {
   facts.integer("bots", outline.bots);
   facts.text("difficulty", nameOf(game.difficulty));
   showWords(facts, "modes", game.modeIds());
-  showWords(facts, "actions", outline.actions);
+  showWords(facts, "actions", game.actions());
   showWords(facts, "topics", game.topics());
   {
     const auto teams = facts.list("teams");

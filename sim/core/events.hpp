@@ -20,6 +20,8 @@ struct Event {
   EntityId subject;
   /// An event with a subject reaches only the clients that can see that entity, unless it is announced.
   bool announced = false;
+  /// If it is for one player alone, who needs no subscription.
+  PlayerId only = PlayerId::none;
   /// The id of the mode that it is about, if any, which subscriptions and triggers can narrow to.
   std::string mode;
   /// The zone that it is about, if any, as an index into the game's. Triggers can narrow to it.
@@ -37,6 +39,7 @@ class Events {
     event.topic = topic;
     event.subject = subject;
     event.announced = !subject;
+    event.only = PlayerId::none;
     event.mode.clear();
     event.zone.reset();
     event.facts.clear();

@@ -91,6 +91,14 @@ class Facts {
   Scope object(Key key = {}) { return {*this, key, Type::object}; }
   Scope list(Key key = {}) { return {*this, key, Type::list}; }
 
+  /// Adds one of another's facts, with all that it holds.
+  void copy(const Facts& from, const Fact& fact) {
+    for (const Fact& each : std::span(&fact, fact.span())) {
+      const bool isText = each.type == Type::text || each.type == Type::json;
+      add(each.key, each.type, isText ? keep(from.textOf(each)) : each.value);
+    }
+  }
+
   void clear() {
     count_ = 0;
     texts_.clear();

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "sim/core/archive.hpp"
+#include "sim/core/disc_tree.hpp"
 
 namespace gamekeeper {
 namespace {
@@ -20,6 +21,12 @@ bool isFinite(const Entity& entity) {
 void Entity::describe(Archive& archive) {
   archive(id, position, previous, z, heading, speed, radius, score, effects, player, team, difficulty, bot, inPlay,
           hidden, kind, name);
+}
+
+bool pathsMet(const Entity& a, const Entity& b) {
+  // A little further than they are wide, so that whoever stops on reaching the other has touched it.
+  constexpr double slack = 0.01;
+  return firstTouch({a.previous - b.previous, a.radius + slack}, a.position - b.position, {{}, b.radius}).has_value();
 }
 
 Entity& World::spawn(std::string_view kind, Vec2 position) {

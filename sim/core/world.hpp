@@ -65,6 +65,9 @@ struct Entity {
   void describe(Archive& archive);
 };
 
+/// Whether they touched at any moment of this tick's movement.
+bool pathsMet(const Entity& a, const Entity& b);
+
 class World {
  public:
   /// Takes the lowest free slot. References to entities last until the next spawn.
@@ -84,6 +87,8 @@ class World {
   const Entity& operator[](EntityId id) const { return slots_[id.slot]; }
   Entity& operator[](EntityId id) { return slots_[id.slot]; }
 
+  /// The generation of the newest entity.
+  std::uint32_t spawned() const { return spawned_; }
   /// Every slot in order. A free one has no id, and is neither a bot nor in play.
   std::span<const Entity> slots() const { return slots_; }
   std::span<Entity> slots() { return slots_; }

@@ -60,11 +60,19 @@ Railway::Railway(const Track& track, CarriageModel model, Random& random, int to
 }
 
 Carriage& Railway::add(EntityId entity, Tile tile, Direction heading, Random& random) {
-  Carriage& carriage = carriages_.add({.entity = entity, .from = tile, .to = track_->leaving(tile, heading)});
-  carriage.shownHeading = angleOf(carriage.course());
+  Carriage& carriage = carriages_.add({.entity = entity});
+  stand(carriage, tile, heading);
   collisions_.reserve(carriages_.size());
   if (tile == token_.tile) placeToken(anyFreeTile(random));
   return carriage;
+}
+
+void Railway::stand(Carriage& carriage, Tile tile, Direction heading) const {
+  carriage.from = tile;
+  carriage.to = track_->leaving(tile, heading);
+  carriage.progress = carriage.speed = 0;
+  carriage.run = 1;
+  carriage.shownHeading = angleOf(carriage.course());
 }
 
 bool Railway::isFree(Tile tile) const {

@@ -49,6 +49,8 @@ class Railway {
   /// Puts a carriage at rest on a tile's waypoint, facing an open direction. A token there moves elsewhere. The caller
   /// keeps within `capacityOf`. The reference lasts until the next add or remove.
   Carriage& add(EntityId entity, Tile tile, Direction heading, Random& random);
+  /// The same for one that is there already, onto a free tile.
+  void stand(Carriage& carriage, Tile tile, Direction heading) const;
   void remove(EntityId entity) { carriages_.remove(entity); }
   /// Whether no carriage is coming from it or going to it.
   bool isFree(Tile tile) const;

@@ -2,11 +2,21 @@
 
 #include <algorithm>
 
+#include "sim/rules/script/script_plan.hpp"
 #include "sim/rules/topics.hpp"
 
 namespace gamekeeper {
 
 std::vector<std::string_view> Game::modeIds() const { return modes.set.ids(); }
+
+std::vector<std::string_view> Game::actions() const {
+  std::vector<std::string_view> actions = outline().actions;
+  if (!script) return actions;
+  for (const std::string& action : script->actions) {
+    if (!findName(outline().actions, action)) actions.emplace_back(action);
+  }
+  return actions;
+}
 
 std::vector<std::string_view> Game::topics() const {
   std::vector<std::string_view> topics;
@@ -16,6 +26,7 @@ std::vector<std::string_view> Game::topics() const {
   }
   if (map) topics.insert(topics.end(), {zoneEnteredTopic, zoneLeftTopic});
   if (ruleSet->habitat()) topics.insert(topics.end(), npcTopics.begin(), npcTopics.end());
+  if (script) topics.push_back(promptTopic);
   return topics;
 }
 

@@ -15,6 +15,10 @@
 
 namespace gamekeeper {
 
+namespace scripting {
+struct ScriptPlan;
+}
+
 /// A number that the creator of a room may choose.
 struct Option {
   std::string_view name;
@@ -48,6 +52,8 @@ struct Game {
   std::unique_ptr<const RuleSet> ruleSet;
   ModePlan modes;
   PickupPlan pickups;
+  /// Null if it has none.
+  std::shared_ptr<const scripting::ScriptPlan> script;
   NpcPlan npcs;
   RoadPlan roads;
   /// Sentences for the game's author, about what in its files was left out or adjusted.
@@ -56,6 +62,8 @@ struct Game {
   const Outline& outline() const { return ruleSet->outline(); }
   /// In the game file's order.
   std::vector<std::string_view> modeIds() const;
+  /// The rule set's, and then the script's.
+  std::vector<std::string_view> actions() const;
   /// Every topic that a room of this game can emit, apart from a script's `game.NAME`.
   std::vector<std::string_view> topics() const;
   /// The members of the `world` message.

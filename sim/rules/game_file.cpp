@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <utility>
 
+#include "sim/rules/script/script_plan.hpp"
+
 namespace gamekeeper {
 namespace {
 
@@ -20,7 +22,6 @@ const RuleSetEntry& chooseRuleSet(const Field& field, const std::vector<RuleSetE
 
 /// Keys of the game file format that this version has nothing behind. Ignoring them would run a different game.
 void refuseUnsupported(const GameFile& file) {
-  if (file["script"]) file["script"].refuse("remove it, since this version runs no scripts");
   if (file["record"].flag(false)) file["record"].refuse("use false, since this version makes no recordings");
 }
 
@@ -87,7 +88,9 @@ Result<std::shared_ptr<const Game>> loadGame(const std::string& path, const File
     readRoads(file);
     game->modes = readModes(file["modes"], *game);
     game->pickups = readPickups(file, *game);
-    game->npcs = readNpcs(file, *game, strategies);
+    game->script = scripting::readScript(file, *game);
+    game->npcs = readNpcs(file, *game, scripting::strategiesWith(game->script.get(), strategies));
+    scripting::checkEventHandlers(file, *game);
     // Editors use this key to find a JSON Schema.
     file["$schema"].text(4096, "");
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sim/rules/npcs.hpp"
+#include "sim/rules/script/room_script.hpp"
 #include "sim/rules/show.hpp"
 
 namespace gamekeeper {
@@ -17,7 +18,9 @@ std::unexpected<Error> unknownTeam(Team team, std::size_t teams) {
 
 }  // namespace
 
-Match::Match(std::shared_ptr<const Game> game, std::uint64_t seed, Choices choices)
+Error scriptFailedError() { return {"script_failed", "the game's script met an error, which is in the server's log"}; }
+
+Match::Match(std::shared_ptr<const Game> game, std::uint64_t seed, Choices choices, ScriptHost host)
     : game_(std::move(game)),
       stage_{.tickRate = game_->tickRate, .choices = std::move(choices), .random = Random(seed)},
       rules_(game_->ruleSet->makeRules(stage_)),
@@ -27,6 +30,10 @@ Match::Match(std::shared_ptr<const Game> game, std::uint64_t seed, Choices choic
       zones_(game_->zones, stage_),
       npcs_(game_->npcs.arena ? std::make_unique<Npcs>(game_->npcs, stage_, *rules_, modes_) : nullptr) {
   rules_->attach({npcs_.get(), pickups_, modes_});
+  if (game_->script) {
+    const scripting::RoomScript::Reach reach{*this, stage_, *rules_, modes_, roads_, npcs_.get()};
+    script_ = std::make_unique<scripting::RoomScript>(reach, std::move(host));
+  }
   openLobby();
   rules_->look();
 }
@@ -34,27 +41,45 @@ Match::Match(std::shared_ptr<const Game> game, std::uint64_t seed, Choices choic
 Match::~Match() = default;
 
 void Match::step() {
+  if (script_) script_->begin();
   ++stage_.tick;
   play();
   advancePhase();
-  modes_.trigger();
+  triggerModes();
   rules_->look();
   std::swap(events_, stage_.events);
   stage_.events.clear();
+  if (script_) script_->endStep();
+}
+
+/// A script's events may start modes, whose events it hears in turn. A trigger starts a mode once a tick, so this ends.
+void Match::triggerModes() {
+  if (script_) script_->catchUp();
+  modes_.trigger();
+  while (script_) {
+    const std::size_t triggered = stage_.events.all().size();
+    script_->catchUp();
+    const bool settled = stage_.events.all().size() == triggered;
+    modes_.triggerFrom(triggered);
+    if (settled) return;
+  }
 }
 
 void Match::play() {
   if (stage_.phase == Phase::playing) {
     for (Entity& entity : stage_.world.slots()) entity.previous = entity.position;
     stage_.legs.clear();
+    if (script_) script_->beforeMoving();
     rules_->move();
     if (npcs_) npcs_->move();
+    if (script_) script_->afterMoving();
     rules_->measure();
     roads_.measure();
     zones_.watch(npcs_.get());
     if (npcs_) npcs_->decide();
     rules_->decide();
     pickups_.collect();
+    if (script_) script_->play();
   }
   // In every phase, since the host may start a mode in the lobby.
   modes_.advance();
@@ -70,6 +95,7 @@ void Match::advancePhase() {
   } else if (over(Phase::countdown)) {
     enterPhase(Phase::playing, std::nullopt);
     rules_->beginPlay();
+    if (script_) script_->call(scripting::Hook::onRoundStart);
   } else if (over(Phase::playing)) {
     endPlay();
   } else if (over(Phase::finished)) {
@@ -79,6 +105,8 @@ void Match::advancePhase() {
 }
 
 void Match::endPlay() {
+  // First, so that the scores that it gives decide the results.
+  if (script_) script_->call(scripting::Hook::onRoundEnd);
   rules_->endPlay();
   modes_.cancelAll();
   for (Entity& entity : stage_.world.slots()) entity.speed = 0;
@@ -108,6 +136,7 @@ void Match::openLobby() {
   zones_.setUpRound();
   if (npcs_) npcs_->setUpRound();
   for (Player& each : players_) giveEntity(each);
+  if (script_) script_->lobbyOpened();
 }
 
 Result<> Match::start() {
@@ -118,7 +147,16 @@ Result<> Match::start() {
   return {};
 }
 
-Result<> Match::commandMode(ModeAction action, std::string_view mode) { return modes_.command(action, mode); }
+Result<> Match::commandMode(ModeAction action, std::string_view mode) {
+  if (script_) script_->begin();
+  return modes_.command(action, mode);
+}
+
+Result<> Match::replaceScript(const Game& newer) {
+  if (script_) return script_->replace(newer);
+  if (newer.script) return failure("bad_script", "the room began without a script, so only new rooms get this one");
+  return {};
+}
 
 Result<> Match::setDifficulty(Difficulty difficulty, std::optional<Team> team) {
   const std::size_t teams = game_->outline().teams.size();
@@ -184,11 +222,11 @@ Result<PlayerId> Match::join(Applicant applicant) {
   const auto team = chooseTeam(applicant.team);
   if (!team) return std::unexpected(team.error());
 
+  if (script_) script_->begin();
   const auto id = static_cast<PlayerId>(++joins_);
   if (applicant.name.empty()) applicant.name = fmt::format("Player {}", joins_);
   Player& joined = players_.emplace_back(Player{id, std::move(applicant.name), *team, std::move(applicant.data)});
   if (stage_.phase < Phase::playing || (stage_.phase == Phase::playing && game_->lateJoin)) giveEntity(joined);
-  modes_.applyEffects();
   announce(SeatChange::joined, joined);
   if (host_ == PlayerId::none) host_ = id;
 
@@ -197,6 +235,8 @@ Result<PlayerId> Match::join(Applicant applicant) {
     if (!stage_.phaseEndsAt) stage_.phaseEndsAt = stage_.tick + wait;
     if (std::cmp_equal(players_.size(), seats())) stage_.phaseEndsAt = stage_.tick;
   }
+  if (script_) script_->playerJoined(id);
+  modes_.applyEffects();
   return id;
 }
 
@@ -209,6 +249,7 @@ void Match::giveEntity(Player& player) {
 }
 
 void Match::leave(PlayerId id) {
+  if (script_) script_->playerLeaving(id);
   const Player& leaver = player(id);
   announce(SeatChange::left, leaver);
   if (stage_.world.alive(leaver.entity)) rules_->exit(leaver.entity);
@@ -243,16 +284,19 @@ void Match::steer(PlayerId id, const Input& input) {
   if (stage_.world.alive(seated.entity)) rules_->steer(seated.entity, input);
 }
 
-Result<> Match::act(PlayerId id, std::string_view action) {
-  const auto& actions = game_->outline().actions;
-  const auto index = findName(actions, action);
-  if (!index) return failure("unknown_action", "{} is not an action; {}", quote(action), suggestName(actions, action));
+Result<> Match::act(PlayerId id, std::string_view action, std::string_view data) {
+  const auto* scripted = script_ ? script_->findAction(action) : nullptr;
+  const auto index = findName(game_->outline().actions, action);
+  if (!scripted && !index) {
+    return failure("unknown_action", "{} is not an action; {}", quote(action), suggestName(game_->actions(), action));
+  }
+  if (scripted && scripted->anytime) return script_->act(*scripted, id, data);
   if (stage_.phase != Phase::playing) {
     return failure("wrong_phase", "actions work only while playing, and the phase is {}", nameOf(stage_.phase));
   }
   const Entity* entity = stage_.world.find(player(id).entity);
   if (entity == nullptr || !entity->inPlay) return failure("not_in_play", "you are out of this round");
-  return rules_->act(entity->id, *index);
+  return scripted ? script_->act(*scripted, id, data) : rules_->act(entity->id, *index);
 }
 
 const Player* Match::findPlayer(PlayerId id) const {
@@ -268,6 +312,7 @@ View Match::viewOf(PlayerId id) const {
 }
 
 bool Match::sees(View view, const Event& event) const {
+  if (event.only != PlayerId::none) return false;
   if (event.announced || view == View::everything) return true;
   const Entity* subject = stage_.world.find(event.subject);
   return subject != nullptr && rules_->sees(view, *subject);
@@ -300,6 +345,7 @@ void Match::describe(Archive& archive) {
   archive(modes_, pickups_, roads_, zones_);
   if (npcs_ && !archive.damaged()) archive(*npcs_);
   if (!archive.damaged()) rules_->describe(archive);
+  if (script_ && !archive.damaged()) archive(*script_);
   if (!archive.restoring() || archive.damaged()) return;
   stage_.events.clear();
   events_.clear();

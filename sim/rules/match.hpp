@@ -17,8 +17,16 @@
 #include "sim/rules/room_roads.hpp"
 #include "sim/rules/topics.hpp"
 #include "sim/rules/zones.hpp"
+#include "sim/script/terms.hpp"
 
 namespace gamekeeper {
+
+namespace scripting {
+class RoomScript;
+}
+
+/// What players are told of a ScriptFailure, whose own text may give away what is hidden from them.
+Error scriptFailedError();
 
 /// Somebody who asks for a seat.
 struct Applicant {
@@ -47,7 +55,7 @@ struct Player {
 /// it into a new Match of the same game.
 class Match {
  public:
-  Match(std::shared_ptr<const Game> game, std::uint64_t seed, Choices choices);
+  Match(std::shared_ptr<const Game> game, std::uint64_t seed, Choices choices, ScriptHost host = {});
   Match(const Match&) = delete;
   Match& operator=(const Match&) = delete;
   ~Match();
@@ -59,7 +67,8 @@ class Match {
   /// A bot plays the seat of a player who is away.
   void setConnected(PlayerId id, bool connected);
   void steer(PlayerId id, const Input& input);
-  Result<> act(PlayerId id, std::string_view action);
+  /// `data` is sound JSON for a script's action, or empty.
+  Result<> act(PlayerId id, std::string_view action, std::string_view data = {});
   /// Skips the rest of the lobby.
   Result<> start();
   /// The host's command to a mode. It works in every phase but `finished`.
@@ -70,7 +79,11 @@ class Match {
   void startWithBots();
   /// Passes the bots' own difficulties along their team's starting places, so that trials favour none.
   void rotateDifficulties(std::uint64_t places);
+  /// Swaps the script for that of a newer version of the game, and keeps all state. After a failure the old one runs
+  /// on.
+  Result<> replaceScript(const Game& newer);
 
+  /// Throws ScriptFailure if the script has failed, in this step or in a command before it. Then the match is over.
   void step();
   /// Those of the last step, and of the commands before it.
   std::span<const Event> events() const { return events_.all(); }
@@ -85,6 +98,8 @@ class Match {
   /// Null where the game can have no NPCs and works no doors.
   const Npcs* npcs() const { return npcs_.get(); }
   Npcs* npcs() { return npcs_.get(); }
+  /// Null if the game has none.
+  const scripting::RoomScript* script() const { return script_.get(); }
   /// In the order that they joined.
   std::span<const Player> players() const { return players_; }
   const Player* findPlayer(PlayerId id) const;
@@ -111,6 +126,7 @@ class Match {
   void enterPhase(Phase phase, std::optional<double> seconds);
   void play();
   void advancePhase();
+  void triggerModes();
   void endPlay();
   bool isSound() const;
 
@@ -122,6 +138,7 @@ class Match {
   RoomRoads roads_;
   Zones zones_;
   std::unique_ptr<Npcs> npcs_;
+  std::unique_ptr<scripting::RoomScript> script_;
   std::vector<Player> players_;
   std::uint32_t joins_ = 0;
   PlayerId host_ = PlayerId::none;

@@ -53,8 +53,8 @@ std::string readTopic(const Field& field, const Game& game) {
   if (pattern == topicOf(Phase::finished)) field.refuse("use another event, since every mode ends with the round");
   const auto topics = game.topics();
   const bool known = std::ranges::any_of(topics, [&](std::string_view topic) { return topicMatches(pattern, topic); });
-  constexpr std::string_view ofScripts = "game.";
-  if (!known && (!pattern.starts_with(ofScripts) || pattern == ofScripts)) field.refuse(suggestName(topics, pattern));
+  if (!known && (!pattern.starts_with(scriptTopicPrefix) || pattern == scriptTopicPrefix))
+    field.refuse(suggestName(topics, pattern));
   return pattern;
 }
 

@@ -8,6 +8,7 @@
 
 #include "sim/grid/flood.hpp"
 #include "sim/rules/grid_map.hpp"
+#include "sim/rules/script/script_plan.hpp"
 #include "sim/strategies/strategy.hpp"
 
 namespace gamekeeper {
@@ -106,6 +107,7 @@ NpcPlan readNpcs(GameFile& file, const Game& game, std::span<const StrategyEntry
     if (!breed.id.empty() && !ids.insert(breed.id).second) field["id"].refuse("give each NPC an id of its own");
     if (!breed.behaviour.empty() && !scripted)
       field["behaviour"].refuse("name the script that defines it, or use a strategy");
+    if (!breed.behaviour.empty()) scripting::checkBehaviour(field["behaviour"], *game.script);
   }
 
   const std::vector<std::string_view> kinds = kindsOf(plan, game, *habitat);

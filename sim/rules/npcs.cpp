@@ -12,13 +12,6 @@ namespace {
 /// An NPC says that it has no way only once, until it has gone this long without the trouble.
 constexpr double quietSeconds = 5;
 
-/// Whether their paths met during this tick.
-bool met(const Entity& a, const Entity& b) {
-  // A little further than they are wide, so that whoever stops on reaching the other has touched it.
-  constexpr double slack = 0.01;
-  return firstTouch({a.previous - b.previous, a.radius + slack}, a.position - b.position, {{}, b.radius}).has_value();
-}
-
 double reachOf(const Entity& entity) { return entity.radius + length(entity.position - entity.previous); }
 
 }  // namespace
@@ -150,7 +143,8 @@ void Npcs::findTouches() {
     const Entity& self = world[npc.entity];
     const double reach = std::min<double>(longestReach + reachOf(self), longestGridSide);
     players.each(cellAt(self.position), static_cast<int>(reach) + 1, [&](const Whereabouts& player) {
-      if (std::ranges::count(npc.touched, player.id, &Npc::Touched::entity) > 0 || !met(self, world[player.id])) return;
+      if (std::ranges::count(npc.touched, player.id, &Npc::Touched::entity) > 0 || !pathsMet(self, world[player.id]))
+        return;
       if (scene_.ground().lineOfSight(cellAt(self.position), player.cell)) touches.emplace_back(npc.entity, player.id);
     });
   }

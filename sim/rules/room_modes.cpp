@@ -39,6 +39,10 @@ void limit(Effects& effects) {
   effects.grip = within(effects.grip, gripFactors);
 }
 
+std::unexpected<Error> roundIsOver() {
+  return failure("wrong_phase", "the round is finished, and its modes with it; wait for the next lobby");
+}
+
 bool callsFor(const Event& event, const PlannedMode& mode) {
   return std::ranges::any_of(mode.on, [&](const EventTrigger& trigger) {
     return topicMatches(trigger.topic, event.topic) && (trigger.mode.empty() || trigger.mode == event.mode) &&
@@ -48,10 +52,21 @@ bool callsFor(const Event& event, const PlannedMode& mode) {
 
 }  // namespace
 
-/// Turns one holder's changes into the room's events.
+/// Turns one holder's changes into the room's events, and calls the watcher's hooks.
 class RoomModes::Reporter final : public ModeOwner {
  public:
   Reporter(RoomModes& modes, EntityId holder) : modes_(modes), holder_(holder) {}
+
+  bool canStart(std::size_t mode) override { return !modes_.watcher_ || modes_.watcher_->canStart(mode, holder_); }
+  void onStart(std::size_t mode) override {
+    if (modes_.watcher_) modes_.watcher_->onStart(mode, holder_);
+  }
+  void onUpdate(std::size_t mode, double dt) override {
+    if (modes_.watcher_) modes_.watcher_->onUpdate(mode, holder_, dt);
+  }
+  void onStop(std::size_t mode, ModeChange how) override {
+    if (modes_.watcher_) modes_.watcher_->onStop(mode, holder_, how);
+  }
 
   void onChange(const ModeNotice& notice) override {
     modes_.affecting_ = true;
@@ -76,9 +91,31 @@ void RoomModes::reset() {
   buffed_.clear();
 }
 
+const RoomModes::Holder* RoomModes::findHolder(EntityId entity) const {
+  const Buffed* known = buffed_.find(entity);
+  return known ? known->holder.get() : nullptr;
+}
+
 RoomModes::Holder& RoomModes::holderOf(EntityId entity) {
-  Holder* known = buffed_.find(entity);
-  return known ? *known : buffed_.add({entity, ModeMachine(plan_.set)});
+  const Buffed* known = buffed_.find(entity);
+  return *(known ? *known : buffed_.add({entity, std::make_unique<Holder>(entity, ModeMachine(plan_.set))})).holder;
+}
+
+/// By index, since a hook may spawn.
+void RoomModes::eachSlot(auto visit) {
+  for (std::size_t slot = 0, slots = stage_.world.slots().size(); slot < slots; ++slot)
+    visit(stage_.world.slots()[slot]);
+}
+
+Result<> RoomModes::command(ModeAction action, std::size_t mode, EntityId holder) {
+  if (stage_.phase == Phase::finished || (closing_ && action == ModeAction::start)) return roundIsOver();
+  if (holder && !stage_.world.alive(holder)) return failure("not_in_play", "the entity is gone");
+  return perform(holder ? holderOf(holder) : room_, action, mode);
+}
+
+ModeReading RoomModes::read(std::size_t mode, EntityId holder) const {
+  const Holder* found = holder ? findHolder(holder) : &room_;
+  return found ? found->machine.read(mode) : ModeReading{.remaining = plan_.set[mode].duration};
 }
 
 Result<> RoomModes::perform(Holder& holder, ModeAction action, std::size_t mode) {
@@ -94,9 +131,7 @@ Result<> RoomModes::command(ModeAction action, std::string_view id) {
     return failure("forbidden", R"(the host may not command {}; the game file can allow it with "host": true)",
                    quote(id));
   }
-  if (stage_.phase == Phase::finished) {
-    return failure("wrong_phase", "the round is finished, and its modes with it; wait for the next lobby");
-  }
+  if (stage_.phase == Phase::finished) return roundIsOver();
   Result<> result =
       planned.scope == ModeScope::room ? perform(room_, action, *mode) : commandEveryEntity(action, *mode);
   applyEffects();
@@ -105,12 +140,12 @@ Result<> RoomModes::command(ModeAction action, std::string_view id) {
 
 Result<> RoomModes::commandEveryEntity(ModeAction action, std::size_t mode) {
   Result<> result = failure("not_in_play", "{} is a buff, and nobody is in play", quote(plan_.set[mode].id));
-  for (const Entity& entity : stage_.world.slots()) {
+  eachSlot([&](const Entity& entity) {
     const bool concerned = entity.inPlay || (action != ModeAction::start && buffed_.find(entity.id) != nullptr);
-    if (!concerned) continue;
+    if (!concerned) return;
     Result<> own = perform(holderOf(entity.id), action, mode);
     if (!result) result = std::move(own);
-  }
+  });
   return result;
 }
 
@@ -118,16 +153,18 @@ void RoomModes::advance() {
   const auto tick = [&](Holder& holder) {
     if (holder.machine.atRest()) return;
     Reporter reporter(*this, holder.entity);
-    // The step is sound and a Reporter gives no commands, so it cannot fail.
+    // The step is sound, and a hook whose commands never end is told so itself.
     std::ignore = holder.machine.tick(reporter, stage_.secondsPerTick());
   };
   tick(room_);
-  const auto gone = [&](const Holder& holder) { return !stage_.world.alive(holder.entity); };
-  for (Holder& holder : buffed_) {
-    if (gone(holder)) cancel(holder);
+  for (std::size_t row = 0, rows = buffed_.size(); row < rows; ++row) {
+    Holder& holder = *buffed_[row].holder;
+    const bool gone = !stage_.world.alive(holder.entity);
+    if (gone) cancel(holder);
     tick(holder);
+    if (gone) buffed_[row].holder.reset();
   }
-  buffed_.removeIf(gone);
+  buffed_.removeIf([](const Buffed& buffed) { return !buffed.holder; });
 }
 
 void RoomModes::cancel(Holder& holder) {
@@ -137,8 +174,10 @@ void RoomModes::cancel(Holder& holder) {
 }
 
 void RoomModes::cancelAll() {
+  closing_ = true;
   cancel(room_);
-  for (Holder& holder : buffed_) cancel(holder);
+  for (std::size_t row = 0, rows = buffed_.size(); row < rows; ++row) cancel(*buffed_[row].holder);
+  closing_ = false;
 }
 
 void RoomModes::trigger() {
@@ -147,10 +186,9 @@ void RoomModes::trigger() {
     for (std::size_t mode = 0; mode < plan_.modes.size(); ++mode) {
       if (isDue(plan_.modes[mode])) start(mode, {});
     }
-    startByEvents();
   }
   requests_.clear();
-  applyEffects();
+  triggerFrom(0);
 }
 
 bool RoomModes::isDue(const PlannedMode& mode) const {
@@ -165,14 +203,15 @@ bool RoomModes::isDue(const PlannedMode& mode) const {
   return startsBy(played) > startsBy(played - 1);
 }
 
-void RoomModes::startByEvents() {
+void RoomModes::triggerFrom(std::size_t firstEvent) {
   // Each start adds events, which may move the earlier ones.
-  for (std::size_t index = 0; index < stage_.events.all().size(); ++index) {
+  for (std::size_t index = firstEvent; index < stage_.events.all().size() && stage_.phase != Phase::finished; ++index) {
     for (std::size_t mode = 0; mode < plan_.modes.size(); ++mode) {
       const Event& event = stage_.events.all()[index];
       if (callsFor(event, plan_.modes[mode])) start(mode, event.subject);
     }
   }
+  applyEffects();
 }
 
 /// A buff goes to the subject, or with none to everybody in play.
@@ -183,7 +222,7 @@ void RoomModes::start(std::size_t mode, EntityId subject) {
   if (plan_.modes[mode].scope == ModeScope::room) {
     startOnce(room_, mode);
   } else if (!subject) {
-    std::ranges::for_each(stage_.world.slots(), buff);
+    eachSlot(buff);
   } else if (const Entity* entity = stage_.world.find(subject)) {
     buff(*entity);
   }
@@ -208,7 +247,7 @@ void RoomModes::applyEffects() {
     if (!entity.id) continue;
     entity.effects = {};
     for (const PlannedEffect* effect : inForce_) stack(*effect, entity);
-    if (const Holder* holder = buffed_.find(entity.id)) applyBuffs(*holder, entity);
+    if (const Holder* holder = findHolder(entity.id)) applyBuffs(*holder, entity);
     limit(entity.effects);
   }
 }
@@ -231,7 +270,7 @@ void RoomModes::showRoom(Facts& facts) const {
 }
 
 void RoomModes::showEntity(EntityId entity, Facts& facts) const {
-  const Holder* holder = buffed_.find(entity);
+  const Holder* holder = findHolder(entity);
   if (holder == nullptr || holder->machine.atRest()) return;
   const auto modes = facts.object("modes");
   for (std::size_t mode = 0; mode < plan_.modes.size(); ++mode) {
@@ -253,7 +292,7 @@ void RoomModes::describe(Archive& archive) {
     EntityId entity = archive.restoring() ? EntityId{} : buffed_[index].entity;
     archive(entity);
     archive.require(entity.slot < stage_.world.slots().size());
-    if (!archive.damaged()) archive(archive.restoring() ? holderOf(entity).machine : buffed_[index].machine);
+    if (!archive.damaged()) archive(archive.restoring() ? holderOf(entity).machine : buffed_[index].holder->machine);
   }
 }
 

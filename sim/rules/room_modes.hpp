@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bitset>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -12,6 +13,17 @@
 
 namespace gamekeeper {
 
+/// A room's hooks for its modes. The holder of one of the room's own is no id. Each may command modes, and spawn.
+class ModeWatcher {
+ public:
+  virtual ~ModeWatcher() = default;
+
+  virtual bool canStart(std::size_t mode, EntityId holder) = 0;
+  virtual void onStart(std::size_t mode, EntityId holder) = 0;
+  virtual void onUpdate(std::size_t mode, EntityId holder, double dt) = 0;
+  virtual void onStop(std::size_t mode, EntityId holder, ModeChange how) = 0;
+};
+
 /// A mode that starts on tick T and lasts n ticks acts on the ticks after T, and completes on T + n.
 class RoomModes {
  public:
@@ -20,6 +32,11 @@ class RoomModes {
 
   /// The host's command, between ticks. One for a buff goes to every entity in play, and works if it works on any.
   Result<> command(ModeAction action, std::string_view id);
+  /// A script's command, to the room's mode or to one entity's buff. Its effects wait for `applyEffects`.
+  Result<> command(ModeAction action, std::size_t mode, EntityId holder);
+  ModeReading read(std::size_t mode, EntityId holder) const;
+  /// It outlives every later call.
+  void watch(ModeWatcher& watcher) { watcher_ = &watcher; }
   /// Asks during a tick for a start, which `trigger` tries. A buff goes to that entity.
   void request(std::size_t mode, EntityId entity) { requests_.push_back({mode, entity}); }
 
@@ -27,6 +44,8 @@ class RoomModes {
   void advance();
   /// Starts what was requested, what is due and what this tick's events call for, and brings the effects up to date.
   void trigger();
+  /// The same for just the events from that index on, which came after `trigger`.
+  void triggerFrom(std::size_t firstEvent);
   /// Writes every entity's effects. Besides `trigger` and `command`, whoever spawns an entity between ticks calls it.
   void applyEffects();
   /// Cancels every active mode, as the round ends.
@@ -54,6 +73,12 @@ class RoomModes {
     Tick triggeredOn = -1;
   };
 
+  /// A hook may add one while another's machine is at work, so the holders stay put.
+  struct Buffed {
+    EntityId entity;
+    std::unique_ptr<Holder> holder;
+  };
+
   struct Request {
     std::size_t mode = 0;
     EntityId entity;
@@ -61,20 +86,24 @@ class RoomModes {
 
   class Reporter;
 
+  const Holder* findHolder(EntityId entity) const;
   Holder& holderOf(EntityId entity);
+  void eachSlot(auto visit);
   Result<> perform(Holder& holder, ModeAction action, std::size_t mode);
   Result<> commandEveryEntity(ModeAction action, std::size_t mode);
   void cancel(Holder& holder);
   void startOnce(Holder& holder, std::size_t mode);
   void start(std::size_t mode, EntityId subject);
   bool isDue(const PlannedMode& mode) const;
-  void startByEvents();
   void applyBuffs(const Holder& holder, Entity& entity);
 
   const ModePlan& plan_;
   Stage& stage_;
   Holder room_;
-  PerEntity<Holder> buffed_;
+  PerEntity<Buffed> buffed_;
+  ModeWatcher* watcher_ = nullptr;
+  /// While the round's modes are being cancelled, when no hook may start another.
+  bool closing_ = false;
   std::vector<Request> requests_;
   /// Scratch: the effects of the room's active modes.
   std::vector<const PlannedEffect*> inForce_;

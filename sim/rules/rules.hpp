@@ -65,6 +65,19 @@ class Rules {
   /// An NPC has caught an entity that is in play. Only where the habitat allows that.
   virtual void capture(EntityId /*entity*/, EntityId /*npc*/) {}
 
+  // What a script may do to a player's or a bot's entity.
+
+  /// Where it lands if it is put at that place, if it can be. The caller then places the entity there.
+  virtual std::optional<Vec2> carry(EntityId /*entity*/, Vec2 place) { return place; }
+  /// Adds to its velocity, where it has one of its own.
+  virtual void push(EntityId /*entity*/, Vec2 /*velocity*/) {}
+  /// Takes that velocity away.
+  virtual void halt(EntityId /*entity*/) {}
+  /// Replaces the input that a bot has chosen for the next tick.
+  virtual void overrule(EntityId entity, const Input& input) { steer(entity, input); }
+  /// In cells a second where they walk freely on a grid, and otherwise 0.
+  virtual double walkingSpeed() const { return 0; }
+
   // The rules' share of a tick while playing, in order.
 
   /// Movement and collisions.

@@ -3,12 +3,29 @@
 #include <algorithm>
 
 #include "sim/rules/npcs.hpp"
+#include "sim/rules/script/room_script.hpp"
 
 namespace gamekeeper {
 namespace {
 
 void showTeam(const Match& match, std::optional<Team> team, Facts& facts) {
   if (team) facts.text("team", match.game().outline().teams[*team].name);
+}
+
+/// Null if no script shows anything for that player.
+const scripting::PlayerDisplays* displaysOf(const Match& match, PlayerId player) {
+  return match.script() ? match.script()->displaysOf(player) : nullptr;
+}
+
+/// The rules' own, apart from the keys that the script has taken over, and then the script's.
+void showScriptedHud(const Match& match, EntityId entity, const scripting::Display& hud, Facts& facts) {
+  thread_local Facts own;
+  own.clear();
+  if (entity) match.rules().showHud(entity, own);
+  for (std::size_t index = 0; index < own.all().size(); index += own.all()[index].span()) {
+    if (!hud.has(own.all()[index].key.text())) facts.copy(own, own.all()[index]);
+  }
+  hud.showMembers(facts);
 }
 
 void showPlayers(const Match& match, Facts& facts) {
@@ -22,6 +39,7 @@ void showPlayers(const Match& match, Facts& facts) {
     facts.hundredths("score", entity ? entity->score : 0);
     showTeam(match, player.team, facts);
     if (!player.data.empty()) facts.json("data", player.data);
+    if (const auto* displays = displaysOf(match, player.id)) displays->custom.show("custom", facts);
   }
 }
 
@@ -50,6 +68,10 @@ void showRows(const Match& match, Key key, std::size_t mostRows, Facts& facts, a
 
 }  // namespace
 
+void showCustom(const Match& match, Facts& facts) {
+  if (match.script()) match.script()->ledger.custom.show("custom", facts);
+}
+
 void showRoom(const Match& match, Facts& facts) {
   const Stage& stage = match.stage();
   facts.text("phase", nameOf(stage.phase));
@@ -58,6 +80,7 @@ void showRoom(const Match& match, Facts& facts) {
   showDifficulty(match, facts);
   facts.id("host", match.host());
   match.rules().showRoom(facts);
+  showCustom(match, facts);
   showPlayers(match, facts);
   match.modes().showRoom(facts);
   showRows(match, "standings", mostStandingRows, facts,
@@ -80,6 +103,9 @@ void showEntity(const Match& match, const Entity& entity, Facts& facts) {
   match.modes().showEntity(entity.id, facts);
   if (match.npcs()) match.npcs()->showEntity(entity, facts);
   match.rules().showEntity(entity, facts);
+  if (const auto* role = match.script() ? match.script()->ledger.roles.find(entity.id) : nullptr) {
+    role->custom.show("custom", facts);
+  }
 }
 
 void showYou(const Match& match, const Player& player, Facts& facts) {
@@ -87,7 +113,11 @@ void showYou(const Match& match, const Player& player, Facts& facts) {
   const bool hasEntity = match.stage().world.alive(player.entity);
   if (hasEntity) facts.id("entity", player.entity);
   const auto hud = facts.object("hud");
-  if (hasEntity) match.rules().showHud(player.entity, facts);
+  if (const auto* displays = displaysOf(match, player.id)) {
+    showScriptedHud(match, hasEntity ? player.entity : EntityId{}, displays->hud, facts);
+  } else if (hasEntity) {
+    match.rules().showHud(player.entity, facts);
+  }
 }
 
 void showResults(const Match& match, Key key, std::size_t mostRows, Facts& facts) {

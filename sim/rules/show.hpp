@@ -12,6 +12,8 @@ inline constexpr std::size_t mostResultRows = 100;
 
 /// The state apart from `entities` and `you`. It is the same for every client.
 void showRoom(const Match& match, Facts& facts);
+/// The part of that which a script shows: `custom`, if there is any.
+void showCustom(const Match& match, Facts& facts);
 /// One member of `entities`.
 void showEntity(const Match& match, const Entity& entity, Facts& facts);
 /// The members of a player's private `you`.

@@ -16,6 +16,9 @@ inline constexpr auto phaseTopics = words("round.lobby", "round.countdown", "rou
 inline constexpr auto seatTopics = words("player.joined", "player.left", "player.dropped", "player.resumed");
 inline constexpr auto modeTopics = words("mode.started", "mode.paused", "mode.resumed", "mode.completed", "mode.failed",
                                          "mode.cancelled", "mode.ready");
+inline constexpr std::string_view promptTopic = "hud.prompt";
+/// What the topics of a script's own events start with.
+inline constexpr std::string_view scriptTopicPrefix = "game.";
 inline constexpr std::string_view pickupTopic = "pickup.taken";
 inline constexpr std::string_view zoneEnteredTopic = "zone.entered";
 inline constexpr std::string_view zoneLeftTopic = "zone.left";

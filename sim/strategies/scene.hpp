@@ -1,6 +1,7 @@
 // The world as strategies know it: the map, its doors, who is where, and the crowd that walks them.
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <deque>
 #include <span>
@@ -69,6 +70,9 @@ class Scene {
   bool sees(const Entity& viewer, const Cone& cone, Vec2 place) const;
 
   void describe(Archive& archive) { archive(ground_, crowd_); }
+
+  /// Whatever the scene's owner leaves for strategies of its own. A room leaves its script.
+  std::any host;
 
  private:
   struct Roster {

@@ -84,10 +84,21 @@ class Hunt final : public Rules {
   }
 
   void steer(EntityId entity, const Input& input) override {
-    Runner* runner = round_.hiderRows.find(entity);
-    if (runner == nullptr) runner = round_.seekerRows.find(entity);
-    runner->intent.steer(input.move);
-    runner->decided = false;
+    runnerOf(entity).intent.steer(input.move);
+    runnerOf(entity).decided = false;
+  }
+
+  void overrule(EntityId entity, const Input& input) override {
+    Runner& runner = runnerOf(entity);
+    runner.intent.forgetTaps();
+    runner.intent.steer(input.move);
+    runner.decided = true;
+  }
+
+  std::optional<Vec2> carry(EntityId entity, Vec2 place) override {
+    Runner& runner = runnerOf(entity);
+    runner.before = runner.cell = cellAt(place);
+    return centreOf(runner.cell);
   }
 
   Result<> act(EntityId entity, std::size_t /*action*/) override {
@@ -191,6 +202,11 @@ class Hunt final : public Rules {
   }
 
  private:
+  Runner& runnerOf(EntityId entity) {
+    if (Runner* hider = round_.hiderRows.find(entity)) return *hider;
+    return *round_.seekerRows.find(entity);
+  }
+
   double secondsOf(Tick ticks) const { return static_cast<double>(ticks) / stage_.tickRate; }
   Team teamOf(EntityId entity) const { return round_.hiderRows.find(entity) ? hiders : seekers; }
   std::int64_t hidersLeft() const {

@@ -94,6 +94,17 @@ Result<> Race::act(EntityId entity, std::size_t /*action*/) {
   return {};
 }
 
+void Race::push(EntityId entity, Vec2 velocity) {
+  Car& car = traffic_[racers_.indexOf(entity)];
+  car.velocity = capped(car.velocity + velocity, std::max(length(car.velocity), 2 * settings_.car.topSpeed));
+}
+
+void Race::halt(EntityId entity) {
+  Car& car = traffic_[racers_.indexOf(entity)];
+  car.velocity = {};
+  car.spin = 0;
+}
+
 /// A long tick is cut into steps, between which the race is measured and bots react as they do between ticks.
 void Race::move() {
   readEntities();

@@ -37,6 +37,8 @@ class Race final : public Rules {
   void beginPlay() override;
   void steer(EntityId entity, const Input& input) override;
   Result<> act(EntityId entity, std::size_t action) override;
+  void push(EntityId entity, Vec2 velocity) override;
+  void halt(EntityId entity) override;
 
   void move() override;
   void measure() override;

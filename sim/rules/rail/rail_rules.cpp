@@ -61,6 +61,22 @@ class RailRules final : public Rules, private RailwayObserver {
 
   void steer(EntityId entity, const Input& input) override { railway_.find(entity)->choice = input.turn; }
 
+  std::optional<Vec2> carry(EntityId entity, Vec2 place) override {
+    const Tile tile = settings_.track.tileAt(cellAt(place));
+    if (tile == noTile || !railway_.isFree(tile) || tile == railway_.token().tile) return std::nullopt;
+    Carriage& carriage = *railway_.find(entity);
+    railway_.stand(carriage, tile, startHeading(settings_.track, tile));
+    stage_.world[entity].heading = carriage.shownHeading;
+    return settings_.track.waypointOf(tile);
+  }
+
+  void push(EntityId entity, Vec2 velocity) override {
+    Carriage& carriage = *railway_.find(entity);
+    carriage.speed = std::clamp(carriage.speed + dot(velocity, carriage.course()), 0.0, railway_.model().topSpeed);
+  }
+
+  void halt(EntityId entity) override { railway_.find(entity)->speed = 0; }
+
   void move() override {
     for (const Driver& driver : drivers_) {
       const Effects& effects = stage_.world[driver.entity].effects;

@@ -102,6 +102,13 @@ class Sandbox final : public Rules {
     stage_.events.emit(caughtTopic, entity).facts.id("by", by);
   }
 
+  void overrule(EntityId entity, const Input& input) override {
+    roamers_.find(entity)->course = input.course;
+    doors_->openAhead(stage_.world[entity], input.course);
+  }
+
+  double walkingSpeed() const override { return settings_.speed; }
+
   void move() override {
     for (Roamer& roamer : roamers_) {
       if (roamer.lure && stage_.tick >= roamer.lureEndsAt) stage_.world.despawn(std::exchange(roamer.lure, {}));
