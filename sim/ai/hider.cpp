@@ -53,9 +53,13 @@ constexpr std::array<Level, 3> levels{{
 }};
 
 constexpr std::size_t mostThreats = 6;
+/// Within this many steps of a seeker, standing still is a risk.
 constexpr int pressingSteps = 10;
 /// What turning back costs, by the reversals just before. It soon rather stands, or runs for it, than dithers.
 constexpr std::array<double, 3> reversalCosts{1, 6, 1000};
+/// A step onto a cell costs this for each time but the first that it is in the trail, which ends running in circles.
+constexpr double circlingCost = 3;
+constexpr std::size_t longestTrail = 32;
 /// A new spot is within this many steps, and the hider rests there for this many decisions, up to twice as many.
 constexpr int spotSteps = 10;
 constexpr int restDecisions = 16;
@@ -92,18 +96,31 @@ class Choice {
     const bool threatened = nearest != nullptr && stepsFrom(*nearest) <= level_.wariness;
     if (threatened) memory_.spot.reset();
     const Step step = threatened ? flee() : settle();
-    if (step) {
-      memory_.reversals = memory_.going == opposite(*step) ? memory_.reversals + 1 : 0;
-      memory_.going = step;
-    }
+    if (step) noteStep(*step);
     return {step, threatened && given_.lureReady && nearest->chasing && stepsFrom(*nearest) <= level_.lureSteps};
   }
 
  private:
   int stepsFrom(const Threat& threat) const { return board_.leastSteps(threat.cell, here_); }
 
+  void noteStep(Direction step) {
+    memory_.reversals = memory_.going == opposite(step) ? memory_.reversals + 1 : 0;
+    memory_.going = step;
+    memory_.trail.reserve(longestTrail);
+    if (memory_.trail.size() >= longestTrail) memory_.trail.erase(memory_.trail.begin());
+    memory_.trail.push_back(here_);
+  }
+
+  double ditheringCost(Direction step) const {
+    const auto visits = static_cast<double>(std::ranges::count(memory_.trail, neighbour(here_, step)));
+    const bool turnsBack = memory_.going == opposite(step);
+    return circlingCost * std::max(0.0, visits - 1) +
+           (turnsBack ? reversalCosts[std::min(memory_.reversals, reversalCosts.size() - 1)] : 0);
+  }
+
   void noteThreats() {
     auto& threats = memory_.threats;
+    threats.reserve(4 * mostThreats);
     for (auto& [threat, age] : threats) {
       ++age;
       // Out of sight, a seeker is taken to walk straight on.
@@ -134,9 +151,7 @@ class Choice {
     // Standing still keeps the roomiest way open, unless a seeker is close enough to cut it.
     const bool pressed = stepsFrom(memory_.threats.front().threat) <= pressingSteps;
     const double standingWorth = std::ranges::max(firstStepWorth) * (pressed ? 0.5 : 1);
-    if (memory_.going)
-      firstStepWorth[std::to_underlying(opposite(*memory_.going))] -=
-          reversalCosts[std::min(memory_.reversals, reversalCosts.size() - 1)];
+    for (const Direction step : allDirections) firstStepWorth[std::to_underlying(step)] -= ditheringCost(step);
 
     const auto worthOf = [&](std::size_t index) {
       const Way& way = ways[index];

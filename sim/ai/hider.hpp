@@ -50,6 +50,8 @@ struct HiderMemory {
   std::optional<Direction> going;
   /// How many of its last steps in a row each undid the one before.
   std::size_t reversals = 0;
+  /// The cells that it has stepped from lately, oldest first.
+  std::vector<Cell> trail;
   /// Where it is making for while nobody is near.
   std::optional<Cell> spot;
   /// The decisions that it will yet stand there.
@@ -57,7 +59,7 @@ struct HiderMemory {
   /// Only saves time, so it is not saved.
   Route route;
 
-  void describe(auto& archive) { archive(threats, going, reversals, spot, rest); }
+  void describe(auto& archive) { archive(threats, going, reversals, trail, spot, rest); }
 };
 
 struct HiderSituation {

@@ -33,18 +33,27 @@ std::vector<Glimpse> makeDiscs() {
   return discs;
 }
 
+struct Tables {
+  Leftovers pastOne = leftoversPast({0, 0}, {0, 0});
+  /// Two walls that touch at a corner also stop the lines that would graze either one alone.
+  Leftovers pastFalling = leftoversPast({0, 0}, {1, 1});
+  Leftovers pastRising = leftoversPast({1, 0}, {0, 1});
+  std::vector<Glimpse> discs = makeDiscs();
+};
+
+const Tables& tables() {
+  static const Tables built;
+  return built;
+}
+
 const Glimpse& discOf(double radius) {
-  static const std::vector<Glimpse> discs = makeDiscs();
-  return discs[static_cast<std::size_t>(std::min<double>(radius * radius, farthestSquared))];
+  return tables().discs[static_cast<std::size_t>(std::min<double>(radius * radius, farthestSquared))];
 }
 
 }  // namespace
 
 Glimpse Glimpse::from(const CellSet& walls, Cell centre) {
-  static const Leftovers pastOne = leftoversPast({0, 0}, {0, 0});
-  // Two walls that touch at a corner also stop the lines that would graze either one alone.
-  static const Leftovers pastFalling = leftoversPast({0, 0}, {1, 1});
-  static const Leftovers pastRising = leftoversPast({1, 0}, {0, 1});
+  const Tables& known = tables();
   constexpr unsigned wholeRow = (1U << side) - 1;
 
   Glimpse seen = discOf(side);
@@ -57,9 +66,9 @@ Glimpse Glimpse::from(const CellSet& walls, Cell centre) {
       }
     };
     const unsigned here = walls.run(centre - corner + Cell{0, row}) & wholeRow;
-    shade(here, row, pastOne);
-    shade(above & ~here & (here & ~above) >> 1, row - 1, pastFalling);
-    shade(here & ~above & (above & ~here) >> 1, row - 1, pastRising);
+    shade(here, row, known.pastOne);
+    shade(above & ~here & (here & ~above) >> 1, row - 1, known.pastFalling);
+    shade(here & ~above & (above & ~here) >> 1, row - 1, known.pastRising);
     above = here;
   }
   return seen;
@@ -72,6 +81,8 @@ void Glimpse::addTo(CellSet& set, Cell centre) const {
 }
 
 CellSet wallsOf(const Grid& grid) {
+  // Building them takes milliseconds, which is better spent now than in a tick.
+  tables();
   CellSet walls;
   walls.fit(grid.width(), grid.height());
   for (Cell cell; cell.row < grid.height(); ++cell.row) {

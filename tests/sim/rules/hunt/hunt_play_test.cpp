@@ -329,7 +329,7 @@ TEST(HuntState, AMatchOfBotsHasTheSameHashEverywhere) {
       matchOf(gameFrom(huntFile(map, R"({"difficulty": "smart", "bots": {"hiders": 3, "seekers": 2}})"_json)), 7);
   match->startWithBots();
   stepUntil(*match, Phase::finished);
-  EXPECT_EQ(hashOf(*match), 5418444794326382726U);
+  EXPECT_EQ(hashOf(*match), 16885697797971408365U);
 }
 
 }  // namespace
