@@ -16,6 +16,11 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
+/// Such as `#DIV/0!`, which must not pass for a remark and lose its row.
+bool isSpreadsheetError(std::string_view cell) {
+  return cell == "#N/A" || (!cell.contains(' ') && (cell.ends_with('!') || cell.ends_with('?')));
+}
+
 bool separatesNumbers(std::string_view text, char separator) {
   constexpr int rowsTried = 200;
   TableRows rows(text, separator);
@@ -51,6 +56,14 @@ bool groupsThousands(std::string_view cell, std::size_t index) {
          end - index == 4;
 }
 
+/// The bytes of a no-break space, with which some locales group thousands, or 0.
+std::size_t groupingSpaceAt(std::string_view text) {
+  for (const std::string_view space : {"\u00a0", "\u202f"}) {
+    if (text.starts_with(space)) return space.size();
+  }
+  return 0;
+}
+
 }  // namespace
 
 const TableRow* TableRows::next() {
@@ -80,7 +93,7 @@ void TableRows::split(std::string_view line) {
     }
   }
   for (std::string& cell : cells) cell = std::string(trimmed(cell));
-  row_.remark = cells.front().starts_with('#');
+  row_.remark = cells.front().starts_with('#') && !isSpreadsheetError(cells.front());
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
 }
 
@@ -105,6 +118,8 @@ std::optional<double> numberIn(std::string_view cell, char decimalMark) {
     const char letter = cell[index];
     if (letter == decimalMark) {
       plain += '.';
+    } else if (const std::size_t bytes = groupingSpaceAt(cell.substr(index)); bytes > 0) {
+      index += bytes - 1;
     } else if (letter != '.' && letter != ',') {
       plain += letter;
     } else if (!groupsThousands(cell, index)) {

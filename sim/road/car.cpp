@@ -15,6 +15,19 @@ constexpr double fastestSpin = 7;
 constexpr double bounce = 0.15;
 constexpr double wallFriction = 0.4;
 
+/// Most turns are so small that a short series gives their sine and cosine in full.
+void turnBy(Car& car, double angle) {
+  if (std::abs(angle) > 0.06) {
+    car.face(car.heading + angle);
+    return;
+  }
+  const double square = angle * angle;
+  const double cosine = 1 - square * (1.0 / 2 - square * (1.0 / 24 - square * (1.0 / 720)));
+  const double sine = angle * (1 - square * (1.0 / 6 - square * (1.0 / 120 - square * (1.0 / 5040))));
+  car.heading = wrapAngle(car.heading + angle);
+  car.forward = car.forward * cosine + leftOf(car.forward) * sine;
+}
+
 /// The brake is also the reverse gear, when it is pressed anew at a standstill.
 void chooseGear(Car& car, double speed) {
   const bool braking = car.pedals.brake > 0;
@@ -94,11 +107,11 @@ void roll(Car& car, const Handling& handling, double seconds) {
   const double drag = std::min(std::max(speed - handling.topSpeed, 0.0), overspeedDrag * seconds);
 
   const Vec2 before = car.velocity;
-  car.face(car.heading + turn * share);
+  turnBy(car, turn * share);
   car.velocity = car.forward * (speed + change * share - drag) + leftOf(car.forward) * (slip * (1 - share));
   car.position += (before + car.velocity) * (seconds / 2);
   if (car.spin != 0) {
-    car.face(car.heading + car.spin * seconds);
+    turnBy(car, car.spin * seconds);
     car.spin -= std::clamp(car.spin, -spinDamping * available, spinDamping * available);
   }
 }

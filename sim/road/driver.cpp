@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "sim/road/lookout.hpp"
-
 namespace gamekeeper {
 namespace {
 
@@ -21,7 +19,6 @@ constexpr std::array<Nerve, 3> nerveByDifficulty{{
     {0.97, 0.985, 0.998, 1},
 }};
 
-constexpr double betweenLooksSeconds = 0.19;
 constexpr double betweenPlansSeconds = 0.19;
 /// How long a driver keeps to a pass, and to its side, after the last reason to.
 constexpr double patienceSeconds = 5;
@@ -68,11 +65,11 @@ class Decision {
         course_(courseTo(driver.lane, driver.mergeM)) {}
 
   Pedals make() {
-    const Surroundings around = look();
+    const Surroundings& around = look();
     const Lane wanted = laneWanted(around);
     Prospect prospect = prospectOf(course_);
-    longestMergeM_ = around.mergeWithinM;
-    if (driver_.planSeconds <= 0 && (wanted != driver_.lane || !prospect.fine || course_.mergeM() > longestMergeM_)) {
+    if (driver_.planSeconds <= 0 &&
+        (wanted != driver_.lane || !prospect.fine || course_.mergeM() > around.mergeWithinM)) {
       driver_.planSeconds = betweenPlansSeconds;
       replan(wanted, prospect);
     }
@@ -102,11 +99,11 @@ class Decision {
     return {me_.car, me_.here, me_.lines[lane], std::max(mergeM, shortestMergeM())};
   }
 
-  Surroundings look() {
-    driver_.lookSeconds = std::max(0.0, driver_.lookSeconds - seconds_);
-    if (driver_.lookSeconds > 0 || me_.car.ghost()) return {};
-    const Surroundings around = lookAround(me_, course_, driver_.lane, driver_.attackSeconds > 0);
-    if (!around.anybody) driver_.lookSeconds = betweenLooksSeconds;
+  const Surroundings& look() {
+    Surroundings& around = driver_.around;
+    around.holdsSeconds -= seconds_;
+    if (around.holdsSeconds > 0) return around;
+    around = me_.car.ghost() ? Surroundings{} : lookAround(me_, course_, driver_.lane, driver_.attackSeconds > 0);
     return around;
   }
 
@@ -139,7 +136,7 @@ class Decision {
     const double briskest = courseTo(lane, 0).mergeM();
     for (const double stretch : mergeStretches) {
       const Course course = courseTo(lane, briskest * stretch);
-      if (course.mergeM() > longestMergeM_) break;
+      if (course.mergeM() > driver_.around.mergeWithinM) break;
       const Prospect tried = prospectOf(course);
       if (!tried.fine) continue;
       driver_.lane = lane;
@@ -202,7 +199,6 @@ class Decision {
   double seconds_;
   Road::Between next_;
   Course course_;
-  double longestMergeM_ = 0;
 };
 
 }  // namespace

@@ -4,8 +4,7 @@
 #include <cstddef>
 
 #include "sim/core/difficulty.hpp"
-#include "sim/road/racing_line.hpp"
-#include "sim/road/traffic.hpp"
+#include "sim/road/lookout.hpp"
 
 namespace gamekeeper {
 
@@ -15,9 +14,10 @@ struct Driver {
   Lane lane = Lane::fastest;
   /// How far ahead it means to be on that lane's line.
   double mergeM = 0;
-  /// Each counts down: until it looks round again on an empty road, until it may think of another lane, until it gives
-  /// up a pass, and until it may go back to the fastest line.
-  double lookSeconds = 0;
+  /// What it saw when it last looked.
+  Surroundings around;
+  /// Each counts down: until it may think of another lane, until it gives up a pass, and until it may go back to the
+  /// fastest line.
   double planSeconds = 0;
   double attackSeconds = 0;
   double laneSeconds = 0;
@@ -26,7 +26,7 @@ struct Driver {
   Pedals drive(const Traffic& traffic, std::size_t index, const RacingLines& lines, Difficulty difficulty,
                double seconds);
 
-  void describe(auto& archive) { archive(talent, lane, mergeM, lookSeconds, planSeconds, attackSeconds, laneSeconds); }
+  void describe(auto& archive) { archive(talent, lane, mergeM, around, planSeconds, attackSeconds, laneSeconds); }
 };
 
 }  // namespace gamekeeper

@@ -6,6 +6,8 @@ namespace {
 constexpr std::size_t mostCarsWatched = 6;
 /// Below this speed a car can leave its lines for any part of the road.
 constexpr double nimbleSpeed = 12;
+/// How long a look holds with a car near, but not beside.
+constexpr double glanceSeconds = 0.09;
 constexpr double passingSpeedPerMetre = 25;
 
 class Lookout {
@@ -49,9 +51,10 @@ class Lookout {
   }
 
   void noticeAhead(const Car& other, double metres) {
-    found_.anybody = true;
+    lookAgainIn(glanceSeconds);
     const LinePoint line = course_.line().at(road_.between(other.where.s));
-    const double otherSpeed = std::max(0.0, dot(other.velocity, other.where.tangent) / std::max(line.direction.x, 0.7));
+    const Vec2 moving{dot(other.where.tangent, other.velocity), cross(other.where.tangent, other.velocity)};
+    const double otherSpeed = std::max(0.0, dot(line.direction, moving));
     const double gap = gapTo(other, metres);
     const double beside = other.where.offset - line.offset - course_.astrayAt(gap);
     const bool stopped = otherSpeed < creepSpeed / 2 && other.pedals.throttle < 0.5;
@@ -63,7 +66,7 @@ class Lookout {
     const bool slower = isSlower(other, otherSpeed);
     found_.heldUp = found_.heldUp || slower;
 
-    const double drift = cross(other.where.tangent, other.velocity) - line.direction.y * otherSpeed;
+    const double drift = moving.y - line.direction.y * otherSpeed;
     const double soon = other.where.offset + 0.5 * drift - line.offset - course_.astrayAt(gap + 0.5 * otherSpeed);
     const bool inTheWay = beside * soon <= 0 || std::min(std::abs(beside), std::abs(soon)) < spec_.width + 0.2;
     if (inTheWay) follow(otherSpeed, gap);
@@ -106,7 +109,7 @@ class Lookout {
     const double lineOffset = course_.line().at(road_.between(other.where.s)).offset;
     const double beside = other.where.offset - lineOffset - course_.astrayAt(0);
     if (std::abs(beside) < 0.6 * spec_.width) return;
-    found_.anybody = true;
+    lookAgainIn(glanceSeconds);
     if (gap < spec_.length + 0.5) {
       stayBeside(other, beside, gap);
     } else if (gap < yieldGap() + 3 * (other.speed() - me_.speed)) {
@@ -114,6 +117,7 @@ class Lookout {
     }
   }
 
+  void lookAgainIn(double seconds) { found_.holdsSeconds = std::min(found_.holdsSeconds, seconds); }
   void slowTo(double speed) { found_.speed = std::min(found_.speed, speed); }
 
   void follow(double otherSpeed, double gap) {
@@ -166,6 +170,7 @@ class Lookout {
 
   /// Forbids steering nearer to the other car than `apart`, though never by leaving the road.
   void keepClear(const Car& other, double side, double apart) {
+    lookAgainIn(0);
     const double perReach = 1 / std::max(0.7 * spec_.length, 0.4 * me_.speed);
     const double own = side * me_.car.where.offset;
     const double otherSlope = side * cross(other.where.tangent, other.velocity) / std::max(me_.speed, 2 * creepSpeed);
@@ -192,7 +197,7 @@ class Lookout {
   bool attacking_;
   double safeGap_;
   double perBraking_;
-  double nearestGap_ = std::numeric_limits<double>::infinity();
+  double nearestGap_ = Surroundings::unlimited;
   Surroundings found_;
 };
 

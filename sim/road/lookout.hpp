@@ -1,8 +1,6 @@
 // What the cars around a driver mean for it.
 #pragma once
 
-#include <limits>
-
 #include "sim/road/course.hpp"
 #include "sim/road/traffic.hpp"
 
@@ -26,10 +24,12 @@ struct Cockpit {
 };
 
 struct Surroundings {
-  /// Whether any car is near enough to matter.
-  bool anybody = false;
+  static constexpr double unlimited = 1e9;
+
+  /// How long until the driver must look again.
+  double holdsSeconds = 0.19;
   /// The fastest that it may go without running into a car ahead.
-  double speed = std::numeric_limits<double>::infinity();
+  double speed = unlimited;
   /// The lane that the nearest car calls for, to pass it or to leave it room.
   Lane lane = Lane::fastest;
   /// Whether that car is alongside, so that the lane is not a matter of choice.
@@ -37,10 +37,14 @@ struct Surroundings {
   /// Whether a car close ahead is slower than the driver would be in its place.
   bool heldUp = false;
   /// A merge must be over by then, where a car has stopped in the way.
-  double mergeWithinM = std::numeric_limits<double>::infinity();
+  double mergeWithinM = unlimited;
   /// The sines of the angles to the road between which it steers into nobody.
   double leastSlope = -1;
   double mostSlope = 1;
+
+  void describe(auto& archive) {
+    archive(holdsSeconds, speed, lane, alongside, heldUp, mergeWithinM, leastSlope, mostSlope);
+  }
 };
 
 /// The slowest that a driver goes for another car, so that it can always steer round one that has stopped.

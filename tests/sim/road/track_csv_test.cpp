@@ -28,6 +28,7 @@ TEST(TrackCsv, EveryWayOfSavingGivesTheSamePoints) {
            "Monza;2024;;\n\"X (m)\";\"Y (m)\";\"Right width\";\"Left width\"\n0;-1,5;4;5,25\n1200,5;2;4;5\n",
            "\"x\",\"y\",\"right\",\"left\"\n\"0\",\"-1,5\",\"4\",\"5,25\"\n\"1200,5\",\"2\",\"4\",\"5\"\n",
            "sep=;\nn;leftWidth;rightWidth;y;x;note\n1;5.25;4;-1.5;0;start\n2;5;4;2;\"1,200.5\"\n",
+           "0;-1,5;4;5,25\n1\u00a0200,5;2;4;5\n",
            " 0 , -1.5 , 4 , 5.25\n+1.2005E3, 2, 4, 5\n",
            "# x y right left\n0  -1.5 4 5.25\n1200.5 2 4 5\n",
        }) {
@@ -48,6 +49,7 @@ TEST(TrackCsv, WhatCannotBeReadIsRefusedWithItsLine) {
            {"x,y\n0,0\n\n5,oops\n", "t.csv: line 4: y is \"oops\""},
            {"x,y\n5,oops\n0,0\n", "line 2: y is \"oops\""},
            {"5,oops\n0,0\n", "line 2: the row above is neither"},
+           {"0,0\n#DIV/0!,5\n", "line 2: x is \"#DIV/0!\""},
            {"0,0\n1,nan\n", "line 2: y is \"nan\""},
            {"0,0,5\n1,1\n", "line 2: width is missing"},
            {"0,0,-5\n", "line 1: width is \"-5\""},

@@ -93,7 +93,7 @@ TEST(RaceFile, BotsMayHaveTheirOwnDifficultiesInGridOrder) {
 
 TEST(RaceFile, MistakesAreRefusedWithTheirPlace) {
   for (const auto& [keys, problem] : std::map<std::string, std::string>{
-           {R"({"map": 5})", "test.json: map is 5; use the path of a CSV file"},
+           {R"({"map": 5})", "test.json: map is 5; use the path of a CSV or GeoJSON file"},
            {R"({"map": [[0, 0], [5]]})", "map[1] is [5]; use [x, y]"},
            {R"({"map": [[0, 0], [100, 0, 2]]})",
             "map[1]: the road is 2 m wide at (100.0, 0.0), too narrow for the car"},

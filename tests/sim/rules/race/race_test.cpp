@@ -290,7 +290,7 @@ TEST(Race, GivesTheSameBitsOnEveryCompiler) {
   // The cars alone, so that this changes only when the race does.
   std::vector<Vec2> places;
   for (const Entity& car : match->stage().world.slots()) places.push_back(car.position);
-  EXPECT_EQ(hashOf(places), 4040097447839786664U);
+  EXPECT_EQ(hashOf(places), 17810771844951692734U);
 }
 
 }  // namespace
