@@ -22,8 +22,10 @@ struct Level {
 
 constexpr std::size_t mostThreats = 4;
 /// By Difficulty.
-constexpr std::array<Level, 3> levels{{{1, 6, 0.8, 0, 0}, {2, 10, 0.4, 3, 0.3}, {mostThreats, 14, 0.2, 8, 0.6}}};
+constexpr std::array<Level, 3> levels{{{1, 6, 0.8, 0, 0}, {2, 10, 0.4, 2, 0.2}, {mostThreats, 14, 0.2, 6, 0.4}}};
 
+/// The share by which a dead end costs more for each step into it.
+constexpr double costPerDepth = 0.05;
 constexpr double stepCost = 0.05;
 constexpr double loyalty = 1;
 /// It goes no nearer to a threat than this, nor than this share of the steps that it takes to get there.
@@ -42,7 +44,7 @@ double distanceToNearest(const Board& board, std::span<const Vec2> threats, Cell
 
 double costOfPlace(const Arena& arena, const Level& level, Cell cell) {
   const int depth = arena.deadEnds.depthAt(cell);
-  double cost = depth > 0 ? level.deadEndCost + std::min(1.0, level.deadEndCost / 3) * depth : 0;
+  double cost = depth > 0 ? level.deadEndCost * (1 + costPerDepth * depth) : 0;
   for (const Cell step : kingSteps) {
     if (!arena.board.isOpen(cell + step) || !arena.board.isOpen(cell + step + step)) cost += level.wallCost;
   }

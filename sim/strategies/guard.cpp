@@ -96,10 +96,13 @@ class Shift {
     return nearest;
   }
 
+  bool hasMet(Quarry quarry) const {
+    return std::ranges::count(watch_.seeker.met, quarry, &SeekerMemory::Met::quarry) > 0;
+  }
+
   const Entity* untouchedInOwnCell() const {
     for (const Quarry& quarry : visible) {
-      if (quarry.cell != here_ || std::ranges::count(watch_.seeker.met, quarry, &SeekerMemory::Met::quarry) > 0)
-        continue;
+      if (quarry.cell != here_ || hasMet(quarry)) continue;
       const Entity& entity = scene_.world()[quarry.id];
       if (length(entity.position - self_.position) > self_.radius + entity.radius + 1e-3) return &entity;
     }
@@ -109,7 +112,9 @@ class Shift {
   bool isDue() const {
     const SeekerMemory& memory = watch_.seeker;
     if (here_ != watch_.decidedAt || watch_.travel >= longestWait) return true;
-    if (watch_.stage != SeekerStage::quarry) return !visible.empty() && memory.met.size() < visible.size();
+    if (watch_.stage != SeekerStage::quarry) {
+      return std::ranges::any_of(visible, [&](Quarry quarry) { return !hasMet(quarry); });
+    }
     return !memory.lastSeen || !memory.lastSeenId ||
            std::ranges::count(visible, Quarry{*memory.lastSeenId, *memory.lastSeen}) == 0;
   }

@@ -46,7 +46,8 @@ Vec2 Patrol::walk(Actor& actor, PatrolMemory& memory) const {
     if (!memory.secondsThere && actor.walker().agent.status() != NavStatus::unreachable) return course;
     if (memory.secondsThere && *memory.secondsThere < waitSeconds - 1e-9) {
       *memory.secondsThere += actor.secondsPerTick();
-      return course;
+      // Holding the point against the next to arrive would set the two circling.
+      return {};
     }
     memory = {.passed = static_cast<std::uint32_t>((step + 1) % lap)};
   }

@@ -138,6 +138,8 @@ INSTANTIATE_TEST_SUITE_P(
     ::testing::Values(
         R"({"rules": "stroll", "bots": 2, "sight": 0.6, "roundSeconds": 4, "pickups": [{"at": [1, 0], "points": 5, "respawn": 1}]})",
         R"({"rules": "hunt", "bots": 2, "roundSeconds": 6, "map": ["H.....#.....", ".##.#...##..", "....#.~.#...", ".##...#....S"]})",
+        R"({"rules": "sandbox", "bots": 2, "roundSeconds": 6, "fog": true, "sight": 4, "map": ["PD....#.....", ".##.#...##..", "....#.~.#...", ".##...d....P"],
+            "pickups": [{"at": [[3, 0], [9, 2]], "respawn": 1}], "npcs": [{"strategy": "guard", "touch": {"catch": true}}, {"strategy": "flee", "touch": {"vanish": 1}}]})",
         R"({"rules": "race", "seats": 3, "bots": 2, "map": [[0, 0], [60, 0], [120, 0]]})"),
     [](const auto& each) { return Json::parse(each.param)["rules"].template get<std::string>(); });
 

@@ -56,6 +56,8 @@ std::optional<std::string> testData(const std::string& relative) {
   return (std::filesystem::absolute(folder) / relative).string();
 }
 
+bool runsLong() { return std::getenv("GAMEKEEPER_LONG") != nullptr; }  // NOLINT(concurrency-mt-unsafe): never set
+
 std::unique_ptr<Match> matchOf(const GamePtr& game, std::uint64_t seed) {
   return std::make_unique<Match>(game, seed, game->usualChoices());
 }
@@ -100,6 +102,14 @@ Json stateFor(const Match& match, PlayerId player) {
     state["entities"][std::to_string(entity.id.generation)] = jsonOf(facts);
   }
   return state;
+}
+
+std::vector<Json> shownTo(const Match& match, PlayerId player, std::string_view kind) {
+  std::vector<Json> found;
+  for (const Json& entity : Json(stateFor(match, player)["entities"])) {
+    if (entity["kind"] == kind) found.push_back(entity);
+  }
+  return found;
 }
 
 void expectRestoringChangesNothing(const GamePtr& game, std::uint64_t seed, Tick ticks, Tick every,

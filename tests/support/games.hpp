@@ -28,6 +28,8 @@ std::string refusalOf(const Json& file, std::map<std::string, std::string> besid
 GamePtr bundledGame(const std::string& name);
 /// A file under GAMEKEEPER_TEST_DATA, or none if that is not set, and the test should skip itself.
 std::optional<std::string> testData(const std::string& relative);
+/// Whether GAMEKEEPER_LONG asks for the full counts of seeded matches and maps.
+bool runsLong();
 
 std::unique_ptr<Match> matchOf(const GamePtr& game, std::uint64_t seed = 1);
 /// Each returns the events of its steps, with their `topic` and `tick`.
@@ -39,6 +41,8 @@ std::vector<Json> withTopic(const std::vector<Json>& events, const std::string& 
 Json jsonOf(const Facts& facts);
 /// The state that a player, or with `PlayerId::none` a spectator, is meant to have.
 Json stateFor(const Match& match, PlayerId player = PlayerId::none);
+/// The entities of a kind in that state.
+std::vector<Json> shownTo(const Match& match, PlayerId player, std::string_view kind);
 
 /// Plays two matches with the same commands, replacing one by its restored save after every `every` ticks, and expects
 /// equal hashes and states all the way. `command` is called on each before each tick.

@@ -9,18 +9,18 @@ namespace {
 
 struct Level {
   double secondsBetweenLooks = 0;
-  /// It runs from a danger within this many cells, and from one that is giving chase within the second.
+  /// It runs from a danger within this many cells, and from one that is coming at it within the second.
   double wariness = 0;
   double chasedWariness = 0;
   /// Whether it takes the nearest pickup by its path, rather than any that is near.
   bool measures = false;
-  /// Whether it weighs a pickup's points, and leaves one that is watched or that a rival is nearer to.
+  /// Whether it weighs a pickup's points, and leaves one that is past a danger or that a rival is nearer to.
   bool weighs = false;
 };
 
 /// By Difficulty.
 constexpr std::array<Level, 3> levels{
-    {{1, 1.5, 1.5, false, false}, {0.4, 2.5, 4, true, false}, {0.1, 2.5, 5, true, true}}};
+    {{1, 1.5, 1.5, false, false}, {0.4, 2.5, 4.5, true, false}, {0.1, 1.5, 3, true, true}}};
 
 constexpr std::size_t mostCompared = 6;
 constexpr std::size_t mostThreats = 4;
@@ -89,7 +89,8 @@ class Look {
     bool pressed = false;
     given_.dangers->each(cellAt(bot_.position), furthestDanger, [&](const Whereabouts& danger) {
       if (!knowsOf(danger.position) || !scene_.ground().connected(cellAt(bot_.position), danger.cell)) return;
-      const bool chases = given_.npcs.find(danger.id)->demeanour.alert == Alert::chasing;
+      const Entity& npc = stage_.world[danger.id];
+      const bool chases = npc.speed > 0 && dot(unitVector(npc.heading), normalised(bot_.position - npc.position)) > 0.8;
       const double wariness = (chases ? level_.chasedWariness : level_.wariness) + (memory_.escape ? breathingRoom : 0);
       const bool presses =
           distanceTo(danger.position) < wariness && scene_.ground().lineOfSight(cellAt(bot_.position), danger.cell);
@@ -143,6 +144,16 @@ class Look {
     return std::span(found).first(std::min(found.size(), mostCompared));
   }
 
+  /// Whether the straight way to a place passes a danger that is near already.
+  bool leadsIntoDanger(Vec2 place) const {
+    return given_.dangers->any(cellAt(bot_.position), furthestDanger, [&](const Whereabouts& danger) {
+      const double fraction = nearestFraction(bot_.position, place, danger.position);
+      const Vec2 passing = mix(bot_.position, place, fraction);
+      return fraction > 0 && length(passing - danger.position) < level_.chasedWariness && knowsOf(danger.position) &&
+             scene_.ground().lineOfSight(danger.cell, cellAt(passing));
+    });
+  }
+
   /// The lower the better.
   double costOf(const PlannedPickup& pickup) const {
     thread_local Path path;
@@ -153,12 +164,8 @@ class Look {
       return other.id != bot_.id && length(other.position - place) < distanceTo(place) - 1 && knowsOf(other.position) &&
              scene_.ground().lineOfSight(other.cell, cellAt(place));
     };
-    const auto watches = [&](const Whereabouts& danger) {
-      return knowsOf(danger.position) && scene_.ground().lineOfSight(danger.cell, cellAt(place));
-    };
     const bool contested = scene_.all(playerKind).any(cellAt(place), furthestDanger, isRival);
-    const bool watched = given_.dangers->any(cellAt(place), furthestDanger / 2, watches);
-    return (path.length() + 2) * (contested ? 3 : 1) * (watched ? 3 : 1) / std::max(pickup.points, 1.0);
+    return (path.length() + 2) * (contested ? 3 : 1) * (leadsIntoDanger(place) ? 3 : 1) / std::max(pickup.points, 1.0);
   }
 
   void choosePickup() {
@@ -175,7 +182,9 @@ class Look {
   /// One of the game's haunts, or from where none can be reached, a place nearby.
   void chooseHaunt() {
     const std::vector<Cell>& haunts = given_.npcs.plan().haunts;
-    const Vec2 haunt = centreOf(haunts[stage_.random.below(haunts.size())]);
+    const auto draw = [&] { return centreOf(haunts[stage_.random.below(haunts.size())]); };
+    Vec2 haunt = draw();
+    for (std::size_t tries = 1; tries < mostCompared && leadsIntoDanger(haunt); ++tries) haunt = draw();
     const Vec2 nearby = bot_.position + unitVector(tau * stage_.random.unit()) * 3;
     if (reaches(haunt) || reaches(nearby)) memory_.goal = reaches(haunt) ? haunt : nearby;
   }

@@ -1,5 +1,4 @@
 // How well the bots play. GAMEKEEPER_LONG=1 runs 200 matches for each comparison, and 1,000 maps.
-#include <cstdlib>
 #include <iostream>
 
 #include "sim/grid/route.hpp"
@@ -8,8 +7,6 @@
 
 namespace gamekeeper::testing {
 namespace {
-
-bool runsLong() { return std::getenv("GAMEKEEPER_LONG") != nullptr; }  // NOLINT(concurrency-mt-unsafe): never set
 
 /// At 5 ticks a second, at which the same steps take a quarter of the ticks.
 std::unique_ptr<Match> botMatch(const Json& map, Difficulty hiders, Difficulty seekers, std::uint64_t seed) {

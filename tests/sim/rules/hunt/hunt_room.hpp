@@ -46,14 +46,7 @@ class HuntRoom {
   std::string idOf(PlayerId player) const { return std::to_string(entityOf(player).id.generation); }
   Json state(PlayerId player = PlayerId::none) const { return stateFor(*match, player); }
   Json hud(PlayerId player) const { return state(player)["you"]["hud"]; }
-  /// The entities of a kind that a player is sent.
-  std::vector<Json> shown(PlayerId player, std::string_view kind) const {
-    std::vector<Json> found;
-    for (const Json& entity : Json(state(player)["entities"])) {
-      if (entity["kind"] == kind) found.push_back(entity);
-    }
-    return found;
-  }
+  std::vector<Json> shown(PlayerId player, std::string_view kind) const { return shownTo(*match, player, kind); }
   /// The topics of the last step's events that a player may be sent.
   std::vector<std::string> heardBy(PlayerId player) const {
     std::vector<std::string> topics;

@@ -1,7 +1,6 @@
 // Many seeded matches of bots: a few by default, and the full counts with GAMEKEEPER_LONG set.
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <map>
 
@@ -10,10 +9,6 @@
 
 namespace gamekeeper::testing {
 namespace {
-
-bool railRunsLong() {
-  return std::getenv("GAMEKEEPER_LONG") != nullptr;  // NOLINT(concurrency-mt-unsafe): nothing sets it
-}
 
 enum class Layout : std::uint8_t { bundled, network, sidings, branches, open };
 constexpr auto namesOf(Layout /*tag*/) { return words("bundled", "network", "sidings", "branches", "open"); }
@@ -111,8 +106,8 @@ void expectCleanRound(std::uint64_t seed) {
 
 TEST(RailBots, EachDifficultyBeatsTheOneBelow) {
   // Twenty matches cannot tell 75% from 80%, so the short run asks only for a clear lead.
-  const int matches = railRunsLong() ? 200 : 20;
-  const double least = railRunsLong() ? 0.75 : 0.6;
+  const int matches = runsLong() ? 200 : 20;
+  const double least = runsLong() ? 0.75 : 0.6;
   for (const Layout layout : {Layout::bundled, Layout::network}) {
     EXPECT_GE(winShare(layout, Difficulty::smart, Difficulty::normal, matches), least);
     EXPECT_GE(winShare(layout, Difficulty::normal, Difficulty::dumb, matches), least);
@@ -120,7 +115,7 @@ TEST(RailBots, EachDifficultyBeatsTheOneBelow) {
 }
 
 TEST(RailBots, EachDifficultyStillLeadsWhereThereAreFewLoopsOrNoCorridors) {
-  if (!railRunsLong()) GTEST_SKIP() << "set GAMEKEEPER_LONG";
+  if (!runsLong()) GTEST_SKIP() << "set GAMEKEEPER_LONG";
   for (const Layout layout : {Layout::sidings, Layout::branches, Layout::open}) {
     EXPECT_GT(winShare(layout, Difficulty::smart, Difficulty::normal, 200), 0.5);
     EXPECT_GE(winShare(layout, Difficulty::normal, Difficulty::dumb, 200), 0.75);
@@ -128,7 +123,7 @@ TEST(RailBots, EachDifficultyStillLeadsWhereThereAreFewLoopsOrNoCorridors) {
 }
 
 TEST(RailBots, NoneIsStuckOscillatesOrLeavesAGeneratedTrack) {
-  for (std::uint64_t seed = 0; seed < (railRunsLong() ? 1000 : 16); ++seed) expectCleanRound(seed);
+  for (std::uint64_t seed = 0; seed < (runsLong() ? 1000 : 16); ++seed) expectCleanRound(seed);
 }
 
 TEST(RailBots, TheBundledGameIsWonOnTokens) {
