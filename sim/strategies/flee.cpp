@@ -31,6 +31,8 @@ constexpr double loyalty = 1;
 /// It goes no nearer to a threat than this, nor than this share of the steps that it takes to get there.
 constexpr double leastGap = 1.5;
 constexpr double gapPerStep = 0.35;
+/// With nowhere safe that is this far from the threats, it makes a dash past them.
+constexpr double trappedGap = 2.5;
 
 /// As the crow flies, plus the detour that walls are known to force.
 double distanceToNearest(const Board& board, std::span<const Vec2> threats, Cell cell) {
@@ -74,8 +76,7 @@ class Flee final : public StrategyWith<Fleeing> {
   Vec2 decide(Actor& actor, Fleeing& memory) const override {
     memory.untilLook -= actor.secondsPerTick();
     const auto& escape = memory.escape;
-    const bool turns = escape && escape->via != escape->refuge && cellAt(actor.entity().position) == escape->via;
-    if (memory.untilLook <= 0 || turns) look(actor, memory);
+    if (memory.untilLook <= 0 || (escape && escape->turnsAt(actor.entity().position))) look(actor, memory);
     return escape ? actor.scene.crowd().courseToward(actor.id, centreOf(escape->via)) : Vec2{};
   }
 
@@ -108,17 +109,22 @@ Escape findEscape(const Scene& scene, const Entity& runner, std::span<const Vec2
   const Level& level = levels[std::to_underlying(difficulty)];
   const Board& board = scene.arena().board;
   const Cell here = cellAt(runner.position);
+  const double gapNow = distanceToNearest(board, threats, here);
 
   thread_local Flood flood;
   thread_local std::vector<double> gaps;
-  gaps.assign(1, distanceToNearest(board, threats, here));
-  const double gapNow = gaps.front();
-  const auto places = flood.from(board, here).fill(level.foresight, [&](Cell cell, int steps) {
-    const double gap = distanceToNearest(board, threats, cell);
-    const bool safe = gap > std::max(std::min(leastGap, gapNow), gapPerStep * steps) && scene.ground().isOpen(cell);
-    if (safe) gaps.push_back(gap);
-    return safe;
-  });
+  const auto explore = [&](bool daring) {
+    gaps.assign(1, gapNow);
+    return flood.from(board, here).fill(level.foresight, [&](Cell cell, int steps) {
+      const double gap = distanceToNearest(board, threats, cell);
+      const bool safe = gap > std::max(std::min(leastGap, gapNow), gapPerStep * steps);
+      const bool admitted = (safe || daring) && scene.ground().isOpen(cell);
+      if (admitted) gaps.push_back(gap);
+      return admitted;
+    });
+  };
+  auto places = explore(false);
+  if (std::ranges::max(gaps) < trappedGap) places = explore(true);
 
   std::size_t best = 0;
   double bestWorth = -anyRange;

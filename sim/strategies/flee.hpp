@@ -15,6 +15,8 @@ struct Escape {
   /// A place on the way there that can be made for in a straight line, without passing close to a threat.
   Cell via;
 
+  /// Whether a runner has come as far as this leads, and should look again.
+  bool turnsAt(Vec2 position) const { return via != refuge && cellAt(position) == via; }
   void describe(Archive& archive) { archive(refuge, via); }
 };
 

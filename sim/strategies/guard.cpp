@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "sim/nav/sliding.hpp"
+
 namespace gamekeeper {
 namespace {
 
@@ -12,6 +14,8 @@ constexpr std::array lureSeconds{3.0, 2.0, 1.0};
 constexpr double lookingAbout = pi / 2;
 /// A guard that is held up decides again after the time for this many cells.
 constexpr double longestWait = 2;
+/// Within this many cells it goes straight for its quarry.
+constexpr double lunge = 2;
 
 struct Watch {
   struct Post {
@@ -158,7 +162,11 @@ class Shift {
     actor_.demeanour.alert = Alert::chasing;
     actor_.demeanour.quarry = quarry.id;
     actor_.demeanour.unreachable.reset();
-    return actor_.toward(quarry.position);
+    // A path would end beside any NPC that stands on the quarry, which would then shelter it.
+    const Vec2 offset = quarry.position - self_.position;
+    const bool lunges = length(offset) < lunge && actor_.stride() > 0 &&
+                        fitsStraight(scene_.ground(), {self_.position, self_.radius / 2}, quarry.position);
+    return lunges ? capped(offset / actor_.stride(), 1) : actor_.toward(quarry.position);
   }
 
   Vec2 lookAbout() {

@@ -201,7 +201,8 @@ class Look {
 }  // namespace
 
 Vec2 forage(Foraging& foraging, const Entity& bot, ForagerMemory& memory) {
-  if (foraging.stage.tick >= memory.looksAt) Look(foraging, bot, memory).plan();
+  const bool turns = memory.escape && memory.escape->turnsAt(bot.position);
+  if (turns || foraging.stage.tick >= memory.looksAt) Look(foraging, bot, memory).plan();
   const double stride = foraging.speed * bot.effects.speed * foraging.stage.secondsPerTick();
   return memory.agent.course(foraging.ground, {bot.position, bot.radius}, stride);
 }

@@ -98,6 +98,14 @@ TEST(Guard, TouchesAQuarryAnywhereInItsCellAndLeavesItUntilItMoves) {
   EXPECT_EQ(alertOf(ground, npc), Alert::chasing);
 }
 
+TEST(Guard, ReachesAQuarryThatAnotherNpcStandsOn) {
+  Playground ground(9, 5);
+  const EntityId player = ground.add("player", {6, 2});
+  ground.add("goose", {6, 2}, chase("player"));
+  const EntityId npc = ground.add("guard", {0, 2}, guard({}));
+  EXPECT_LT(ground.runUntil([&] { return ground.apart(npc, player) <= 0.6; }), 100);
+}
+
 TEST(Guard, GoesOnceToALureThatItHearsAndADumbOneLingers) {
   std::vector<int> ticks;
   for (const Difficulty level : {Difficulty::dumb, Difficulty::smart}) {

@@ -168,6 +168,13 @@ TEST(Flee, LeavesACornerBeforeItIsShutIn) {
   }
 }
 
+TEST(Flee, MakesADashPastAThreatThatHasShutItIn) {
+  Playground ground(20, 1);
+  const EntityId hare = ground.add("hare", {0, 0}, flee("fox"));
+  ground.add("fox", {2, 0});
+  EXPECT_LT(ground.runUntil([&] { return ground.at(hare).x > 10; }), 100);
+}
+
 TEST(Flee, ComesToRestWhenTheThreatDoes) {
   for (std::uint64_t seed = 0; seed < 24; ++seed) {
     Playground ground(TextMap{generatedGrid(25, 25, seed)}, 10);

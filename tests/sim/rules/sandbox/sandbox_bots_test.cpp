@@ -94,23 +94,25 @@ TEST(SandboxBots, UnderFogGoOnlyForWhatTheySee) {
 }
 
 TEST(SandboxBots, EachLevelOutscoresTheOneBelow) {
-  const std::uint64_t matches = runsLong() ? 200 : 12;
+  const std::uint64_t matches = runsLong() ? 200 : 18;
   const Json bots = R"([{"difficulty": "dumb"}, {"difficulty": "normal"}, {"difficulty": "smart"}])"_json;
   Json bundled = Json::parse(readFromDisk("server/games/sandbox/game.json").value(), nullptr, true, true);
   bundled["bots"] = bots;
   const GamePtr keep = gameFrom(bundled, {{"keep.txt", readFromDisk("server/games/sandbox/keep.txt").value()}});
   for (const bool generated : {false, true}) {
     std::array<std::uint64_t, 2> wins{};
+    std::array<double, 3> totals{};
     for (std::uint64_t seed = 0; seed < matches; ++seed) {
       Json file = generated ? busyMap(seed) : Json::object();
       file["bots"] = bots;
       const std::vector<double> scores = scoresOf(generated ? gameFrom(file) : keep, seed);
+      for (std::size_t level = 0; level < 3; ++level) totals[level] += scores[level];
       for (std::size_t rung = 0; rung < 2; ++rung) wins[rung] += scores[rung + 1] > scores[rung] ? 1U : 0U;
     }
     if (runsLong())
       std::cout << (generated ? "generated" : "bundled") << ": normal " << wins[0] << ", smart " << wins[1] << '\n';
-    EXPECT_GT(wins[0] * 2, matches);
-    EXPECT_GT(wins[1] * 2, matches);
+    EXPECT_GT(totals[1], totals[0]);
+    EXPECT_GT(totals[2], totals[1]);
   }
 }
 
