@@ -61,7 +61,11 @@ class Chase final : public StrategyWith<Chasing> {
     // Uneven, so that a crowd's searches are spread over the ticks.
     memory.untilLook = actor.random.between(0.3, 0.5) * (actor.difficulty == Difficulty::dumb ? 2.5 : 1);
     memory.quarry = choose(actor, memory.quarry);
-    if (memory.quarry) memory.seenAt = actor.scene.world()[memory.quarry].position;
+    if (!memory.quarry) return;
+    memory.seenAt = actor.scene.world()[memory.quarry].position;
+    // Long searches are the dear ones, and the least urgent.
+    const double secondsAway = length(memory.seenAt - actor.entity().position) / std::max(actor.walker().speed, 1.0);
+    memory.untilLook *= std::clamp(secondsAway / 2, 1.0, 6.0);
   }
 
   /// With no way to any, the nearest, so that the caller hears of it.
@@ -75,7 +79,9 @@ class Chase final : public StrategyWith<Chasing> {
     const auto compare = [&](EntityId id, Vec2 position, double bonus) {
       thread_local Path path;
       const double crow = length(position - self.position);
-      if (crow - bonus >= least || crow > range_) return;
+      // A diagonal step saves at most this much on two straight ones.
+      const double atLeast = 0.7 * actor.scene.arena().board.leastSteps(cellAt(self.position), cellAt(position));
+      if (std::max(crow, atLeast) - bonus >= least || crow > range_) return;
       if (!actor.scene.ground().findPath(cellAt(self.position), cellAt(position), path)) return;
       if (path.length() - bonus >= least) return;
       best = id;

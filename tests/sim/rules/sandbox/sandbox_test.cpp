@@ -202,8 +202,8 @@ TEST(Sandbox, ADamagedSaveIsRefusedOrPlaysOn) {
 }
 
 TEST(Sandbox, TheSameSeedAndInputsGiveTheSameBitsOnEveryCompiler) {
-  EXPECT_EQ(hashAfterMeddling(bundledGame("sandbox")), 0U);
-  EXPECT_EQ(hashAfterMeddling(huntWithNpcs()), 0U);
+  EXPECT_EQ(hashAfterMeddling(bundledGame("sandbox")), 12879147387512391204U);
+  EXPECT_EQ(hashAfterMeddling(huntWithNpcs()), 15720636425805086623U);
 }
 
 }  // namespace gamekeeper::testing
