@@ -96,7 +96,10 @@ class Survey {
     const bool ours = lua_iscfunction(lua_, function) != 0;
     const bool hasSecond = lua_getupvalue(lua_, function, 2) != nullptr;
     lua_settop(lua_, function);
-    if (ours && !hasSecond) return lua_pushboolean(lua_, 0);
+    if (ours && !hasSecond) {
+      lua_pushboolean(lua_, 0);
+      return;
+    }
     lua_newtable(lua_);
     for (int index = 1; const char* variable = lua_getupvalue(lua_, function, index); ++index) {
       lua_pushvalue(lua_, -1);
