@@ -4,6 +4,8 @@ COPY docker/install-packages docker/packages.txt docker/
 RUN docker/install-packages build
 COPY run CMakeLists.txt CMakePresets.json ./
 COPY cmake cmake
+COPY docs docs
+COPY LICENSE ./
 COPY sim sim
 COPY protocol protocol
 COPY server server

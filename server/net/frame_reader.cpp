@@ -14,11 +14,12 @@
 #include "server/net/upgrade.hpp"
 
 namespace gamekeeper {
-namespace {
 
 namespace asio = boost::asio;
 namespace beast = boost::beast;
 using boost::system::error_code;
+
+namespace stepping {
 
 /// Holds the next step of Beast's read, without allocating. Only one read runs, so there is never a second.
 class NextStep {
@@ -136,7 +137,7 @@ class Layer {
   NextStep& next_;
 };
 
-}  // namespace
+}  // namespace stepping
 
 class FrameReader::Parts {
  public:
@@ -186,8 +187,8 @@ class FrameReader::Parts {
   std::size_t size_ = 0;
   std::uint64_t bytesRead_ = 0;
   std::string buffer_;
-  NextStep next_;
-  beast::websocket::stream<Layer, false> stream_;
+  stepping::NextStep next_;
+  beast::websocket::stream<stepping::Layer, false> stream_;
 };
 
 FrameReader::FrameReader(Socket& socket, const Upgrade& upgrade, std::size_t largestMessage)

@@ -8,7 +8,7 @@ namespace gamekeeper {
 namespace {
 
 /// Costs and bonuses are in steps of distance from the nearest seeker.
-struct Level {
+struct HiderLevel {
   /// It runs from a seeker within this many steps.
   int wariness = 0;
   /// How many steps of a way out it thinks through.
@@ -29,7 +29,7 @@ struct Level {
 };
 
 /// By Difficulty.
-constexpr std::array<Level, 3> levels{{
+constexpr std::array<HiderLevel, 3> hiderLevels{{
     {.wariness = 2, .foresight = 1, .stepCost = 0.3, .spotsCompared = 1},
     {.wariness = 8,
      .foresight = 3,
@@ -87,7 +87,7 @@ class Choice {
         given_(situation),
         memory_(memory),
         random_(random),
-        level_(levels[std::to_underlying(situation.difficulty)]),
+        level_(hiderLevels[std::to_underlying(situation.difficulty)]),
         here_(situation.cell) {}
 
   HiderStep hide() {
@@ -239,7 +239,7 @@ class Choice {
   const HiderSituation& given_;
   HiderMemory& memory_;
   Random& random_;
-  const Level& level_;
+  const HiderLevel& level_;
   Cell here_;
 };
 

@@ -64,7 +64,7 @@ struct Position {
   GlobePlace place;
   double z = 0;
 };
-using Line = std::vector<Position>;
+using Polyline = std::vector<Position>;
 
 double apart(const Position& a, const Position& b) {
   const InSpace from(a.place);
@@ -72,7 +72,7 @@ double apart(const Position& a, const Position& b) {
   return length({length(to.across - from.across), to.north - from.north});
 }
 
-double lengthOf(const Line& line) {
+double lengthOf(const Polyline& line) {
   double metres = 0;
   for (std::size_t index = 1; index < line.size(); ++index) metres += apart(line[index - 1], line[index]);
   return metres;
@@ -83,7 +83,7 @@ class LineFinder {
  public:
   explicit LineFinder(std::string_view wanted) : wanted_(wanted) {}
 
-  std::vector<Line> find(const Field& root) && {
+  std::vector<Polyline> find(const Field& root) && {
     search(root);
     if (!wanted_.empty() && !findName(names(), wanted_)) {
       root.fail(fmt::format("no feature has the id or name {}; {}", quote(wanted_),
@@ -132,7 +132,7 @@ class LineFinder {
 
   void addLine(const Field& coordinates) {
     if (lines_.size() == mostLines) coordinates.fail(fmt::format("a track may have at most {} lines", mostLines));
-    Line& line = lines_.emplace_back();
+    Polyline& line = lines_.emplace_back();
     for (const Field& position : coordinates.items(mostTrackPoints)) {
       const GlobePlace place = readGlobePlace(position);
       const bool hasHeight = position.raw().size() > 2;
@@ -143,7 +143,7 @@ class LineFinder {
 
   std::string_view wanted_;
   std::vector<std::string> names_;
-  std::vector<Line> lines_;
+  std::vector<Polyline> lines_;
 };
 
 bool meet(const Position& a, const Position& b) {
@@ -153,13 +153,13 @@ bool meet(const Position& a, const Position& b) {
 
 /// Moves lines from `spare` on to the end of `chain` until it closes or none meets it. At a fork, such as the way into
 /// a pit lane, a line that runs the same way comes first, and then the straightest.
-void extend(Line& chain, std::span<Line> spare) {
+void extend(Polyline& chain, std::span<Polyline> spare) {
   while (!meet(chain.back(), chain.front())) {
     const GlobePlace end = chain.back().place;
     const Vec2 heading = -normalised(flatten(chain[chain.size() - 2].place, end));
-    Line* best = nullptr;
+    Polyline* best = nullptr;
     std::pair<bool, double> bestFit;
-    for (Line& line : spare) {
+    for (Polyline& line : spare) {
       const bool forward = !line.empty() && meet(chain.back(), line.front());
       if (!forward && (line.empty() || !meet(chain.back(), line.back()))) continue;
       const std::pair fit(forward, dot(heading, normalised(flatten(line[forward ? 1 : line.size() - 2].place, end))));
@@ -175,11 +175,11 @@ void extend(Line& chain, std::span<Line> spare) {
 }
 
 /// Each runs the way of its first line in the file.
-std::vector<Line> joinIntoChains(std::vector<Line> lines) {
-  std::vector<Line> chains;
-  for (Line& first : lines) {
+std::vector<Polyline> joinIntoChains(std::vector<Polyline> lines) {
+  std::vector<Polyline> chains;
+  for (Polyline& first : lines) {
     if (first.empty()) continue;
-    Line& chain = chains.emplace_back(std::exchange(first, {}));
+    Polyline& chain = chains.emplace_back(std::exchange(first, {}));
     for (int end = 0; end < 2; ++end) {
       extend(chain, lines);
       std::ranges::reverse(chain);
@@ -188,7 +188,7 @@ std::vector<Line> joinIntoChains(std::vector<Line> lines) {
   return chains;
 }
 
-std::vector<ControlPoint> pointsAlong(const Line& line, GlobePlace origin) {
+std::vector<ControlPoint> pointsAlong(const Polyline& line, GlobePlace origin) {
   std::vector<ControlPoint> points{{.position = flatten(line.front().place, origin), .z = line.front().z}};
   for (const auto& [place, z] : std::span(line).subspan(1)) {
     const ControlPoint from = points.back();
@@ -203,11 +203,11 @@ std::vector<ControlPoint> pointsAlong(const Line& line, GlobePlace origin) {
 }
 
 Survey surveyOf(const Field& root, std::optional<GlobePlace>& origin, std::string_view feature) {
-  const std::vector<Line> chains = joinIntoChains(LineFinder(feature).find(root));
+  const std::vector<Polyline> chains = joinIntoChains(LineFinder(feature).find(root));
   std::vector<double> lengths(chains.size());
   std::ranges::transform(chains, lengths.begin(), lengthOf);
   const auto longest = std::ranges::max_element(lengths);
-  const Line& track = chains[static_cast<std::size_t>(longest - lengths.begin())];
+  const Polyline& track = chains[static_cast<std::size_t>(longest - lengths.begin())];
   if (*longest > longestRoadM) {
     root.fail(fmt::format("the line is {:.0f} km long; use degrees of longitude and latitude, for at most {} km",
                           *longest / 1000, longestRoadM / 1000));

@@ -5,7 +5,7 @@ namespace {
 /// A search for another way round gives up after this many nodes. That can only add a needless shortcut.
 constexpr int mostWitnessNodes = 30;
 /// Taking out a node with more links than this costs more than it saves.
-constexpr std::size_t mostLinks = 200;
+constexpr std::size_t mostLinksToContract = 200;
 /// What a step on the heap costs, against a look at one link.
 constexpr std::int64_t workOfPush = 4;
 constexpr std::int64_t workOfPop = 8;
@@ -23,7 +23,7 @@ class Contraction {
     std::vector<Node> order;
     while (!waiting.empty() && order.size() + fewest < graph_.size() && work_ < budget) {
       const Node node = waiting.pop().node;
-      if (graph_[node].size() > mostLinks) continue;
+      if (graph_[node].size() > mostLinksToContract) continue;
       // Keys go stale as neighbours are taken out, so each is checked when its turn comes.
       const auto putOff = [&](std::size_t shortcuts) {
         const Cost key = importanceOf(node, shortcuts);

@@ -1,7 +1,7 @@
 // A Lua state whose work and memory are counted, and which stops for good at its first failure.
 #pragma once
 
-#include <lua5.4/lua.hpp>
+#include <lua.hpp>
 
 #include <memory>
 #include <optional>

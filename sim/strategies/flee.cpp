@@ -27,7 +27,7 @@ constexpr std::array<Level, 3> levels{{{1, 6, 0.8, 0, 0}, {2, 10, 0.4, 2, 0.2}, 
 /// The share by which a dead end costs more for each step into it.
 constexpr double costPerDepth = 0.05;
 constexpr double stepCost = 0.05;
-constexpr double loyalty = 1;
+constexpr double refugeLoyalty = 1;
 /// It goes no nearer to a threat than this, nor than this share of the steps that it takes to get there.
 constexpr double leastGap = 1.5;
 constexpr double gapPerStep = 0.35;
@@ -131,7 +131,7 @@ Escape findEscape(const Scene& scene, const Entity& runner, std::span<const Vec2
   // The far ones first, since they are likeliest to rule the others out cheaply.
   for (std::size_t index = places.size(); index-- > 0;) {
     const Cell cell = places[index].cell;
-    double worth = gaps[index] - stepCost * places[index].steps + (last && last->refuge == cell ? loyalty : 0);
+    double worth = gaps[index] - stepCost * places[index].steps + (last && last->refuge == cell ? refugeLoyalty : 0);
     if (worth > bestWorth) worth -= costOfPlace(scene.arena(), level, cell);
     if (worth <= bestWorth) continue;
     best = index;

@@ -209,7 +209,7 @@ int behave(lua_State* lua, Entity& entity) {
 
 int show(lua_State* lua, Entity& entity) { return showOn(lua, roleOf(lua, entity).custom); }
 
-constexpr std::array members{
+constexpr std::array entityTable{
     Member{"id", [](lua_State* lua, Handle self) { return push(lua, std::to_string(self.number)); }},
     Member{"alive", [](lua_State* lua, Handle self) { return push(lua, entityOf(lua, self) != nullptr); }},
     Member{"kind", field<&Entity::kind>},
@@ -248,7 +248,7 @@ constexpr std::array members{
 
 }  // namespace
 
-std::span<const Member> entityMembers() { return members; }
+std::span<const Member> entityMembers() { return entityTable; }
 
 int pushTeam(lua_State* lua, std::optional<Team> team) {
   return team ? push(lua, reachOf(lua).match.game().outline().teams[*team].name) : 0;

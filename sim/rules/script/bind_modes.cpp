@@ -68,7 +68,7 @@ int list(lua_State* lua, Handle self) {
   return pushList(lua, modes, [&](std::size_t mode) { pushSnapshot(lua, mode, holderOf(mode)); });
 }
 
-constexpr std::array members{
+constexpr std::array modesTable{
     method("start", command<ModeAction::start>),
     method("pause", command<ModeAction::pause>),
     method("resume", command<ModeAction::resume>),
@@ -82,6 +82,6 @@ constexpr std::array members{
 
 }  // namespace
 
-std::span<const Member> modesMembers() { return members; }
+std::span<const Member> modesMembers() { return modesTable; }
 
 }  // namespace gamekeeper::scripting

@@ -129,7 +129,7 @@ int seekStep(lua_State* lua, Handle self) {
   return pushStep(lua, seek(board, situation, memory), cell, memory);
 }
 
-constexpr std::array members{
+constexpr std::array navTable{
     Member{"arrived", [](lua_State* lua, Handle self) { return push(lua, statusOf(lua, self) == NavStatus::arrived); }},
     Member{"status", [](lua_State* lua, Handle self) { return push(lua, statusOf(lua, self)); }},
     method("goTo", goTo),
@@ -140,6 +140,6 @@ constexpr std::array members{
 
 }  // namespace
 
-std::span<const Member> navMembers() { return members; }
+std::span<const Member> navMembers() { return navTable; }
 
 }  // namespace gamekeeper::scripting

@@ -117,7 +117,7 @@ int convert(lua_State* lua, Handle self) {
   return push(lua, (shapeOf(lua, self).transform().*Convert)(vectorAt(lua, 1, "the place")));
 }
 
-constexpr std::array members{
+constexpr std::array roadTable{
     Member{"id", [](lua_State* lua, Handle self) { return push(lua, roadOf(lua, self).id()); }},
     Member{"length", property<&Road::length>},
     Member{"closed", property<&Road::closed>},
@@ -137,7 +137,7 @@ constexpr std::array members{
 
 }  // namespace
 
-std::span<const Member> roadMembers() { return members; }
+std::span<const Member> roadMembers() { return roadTable; }
 
 int findRoad(lua_State* lua, Handle /*world*/) {
   const RoadPlan& plan = reachOf(lua).match.game().roads;

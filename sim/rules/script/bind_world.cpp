@@ -183,7 +183,7 @@ int side(lua_State* lua, Handle /*self*/) {
   return npcs ? push(lua, (npcs->plan().arena->board.*Side)()) : 0;
 }
 
-constexpr std::array members{
+constexpr std::array worldTable{
     Member{"width", side<&Board::width>},
     Member{"height", side<&Board::height>},
     method("find", find),
@@ -200,7 +200,7 @@ constexpr std::array members{
 
 }  // namespace
 
-std::span<const Member> worldMembers() { return members; }
+std::span<const Member> worldMembers() { return worldTable; }
 
 EntityId entityNamedAt(lua_State* lua, int index) {
   if (handleAt(lua, index)) return worldOf(lua).alive(entityAt(lua, index)) ? entityAt(lua, index) : EntityId{};
