@@ -18,6 +18,8 @@ thread_local std::string message;
 
 bool Feed::restart(std::optional<EventNumber> after) {
   syncedOn_.reset();
+  justSnapped_ = false;
+  ackSent_ = false;
   worldPartsSent_ = 0;
   // A client cannot have what was never sent to it, whatever it says.
   lastSent_ = std::min(after.value_or(lastSent_), lastSent_);
@@ -73,12 +75,15 @@ void Broadcast::write(Feed& feed, Outbox& outbox) {
       feed.syncedOn_ == match_.stage().tick - 1 && feed.view_ == view && feed.lastForgotten_ <= feed.lastSent_;
   feed.syncedOn_ = match_.stage().tick;
   feed.view_ = view;
-  if (!synced) writeSnapshot(feed);
-  const bool hasNews = !synced || writeTick(feed);
+  if (!synced) writeSnapshot(feed, outbox);
+  // Events wait for the tick after a snapshot, unless the client is getting nothing but snapshots.
+  const bool hasWaited = std::exchange(feed.justSnapped_, !synced);
+  if (synced || hasWaited) writeTick(feed, synced, outbox);
   // Even with no change, since the keys of a script's facts last only a tick.
   std::swap(feed.you_, you);
-  if (!hasNews) return;
+}
 
+void Broadcast::sendMessage(Outbox& outbox) {
   closeJson(message, '}');
   if (message.size() <= largestMessageBytes) {
     outbox.send(message);
@@ -93,7 +98,7 @@ void Broadcast::startMessage(std::string_view type) {
   message += ',';
 }
 
-void Broadcast::writeSnapshot(Feed& feed) {
+void Broadcast::writeSnapshot(Feed& feed, Outbox& outbox) {
   startMessage("snapshot");
   if (feed.lastForgotten_ > feed.lastSent_) {
     message += R"("missed":true,)";
@@ -105,22 +110,24 @@ void Broadcast::writeSnapshot(Feed& feed) {
   appendMembers(message, you);
   closeJson(message, '}');
   message += '}';
+  sendMessage(outbox);
 }
 
-bool Broadcast::writeTick(Feed& feed) {
+void Broadcast::writeTick(Feed& feed, bool withPatch, Outbox& outbox) {
   startMessage("tick");
   const std::size_t bare = message.size();
-  if (feed.ack_) {
+  if (feed.ack_ && !std::exchange(feed.ackSent_, true)) {
     message += R"("ack":)";
-    appendInteger(message, *std::exchange(feed.ack_, std::nullopt));
+    appendInteger(message, *feed.ack_);
     message += ',';
   }
   appendUnlessEmpty(message, "patch", [&] {
+    if (!withPatch) return;
     message += state_.patch(feed.view_);
     appendUnlessEmpty(message, "you", [&] { appendPatchMembers(message, feed.you_, you); });
   });
   appendEvents(feed);
-  return message.size() > bare;
+  if (message.size() > bare) sendMessage(outbox);
 }
 
 void Broadcast::appendEvents(Feed& feed) {

@@ -29,7 +29,10 @@ class Feed {
 
   PlayerId player() const { return player_; }
   Subscriptions& subscriptions() { return subscriptions_; }
-  void acknowledge(std::int64_t seq) { ack_ = seq; }
+  void acknowledge(std::int64_t seq) {
+    ack_ = seq;
+    ackSent_ = false;
+  }
   void askForSnapshot() { syncedOn_.reset(); }
   /// Starts again on a new connection, with the events after a number or else those never sent. Returns whether some
   /// of them are forgotten.
@@ -44,6 +47,9 @@ class Feed {
   std::optional<Tick> syncedOn_;
   std::size_t worldPartsSent_ = 0;
   std::optional<std::int64_t> ack_;
+  bool ackSent_ = false;
+  /// Whether its last turn was a snapshot.
+  bool justSnapped_ = false;
   Facts you_;
 
   Subscriptions subscriptions_;
@@ -72,8 +78,9 @@ class Broadcast {
  private:
   void noteEvents(Feed& feed, View view);
   void startMessage(std::string_view type);
-  void writeSnapshot(Feed& feed);
-  bool writeTick(Feed& feed);
+  static void sendMessage(Outbox& outbox);
+  void writeSnapshot(Feed& feed, Outbox& outbox);
+  void writeTick(Feed& feed, bool withPatch, Outbox& outbox);
   void appendEvents(Feed& feed);
 
   const Match& match_;

@@ -193,10 +193,12 @@ class Reader {
 
   double axis(Member member, double least) const {
     const Value& value = at(member);
-    if (value && (value.kind != Value::Kind::number || value.number < least || value.number > 1)) {
+    // An engine's single-precision arithmetic overshoots a little.
+    const double held = std::clamp(value.number, least, 1.0);
+    if (value && (value.kind != Value::Kind::number || std::abs(held - value.number) > 1e-3)) {
       refuse(member, fmt::format("use a number from {} to 1", least));
     }
-    return value.number;
+    return held;
   }
 
   std::optional<Direction> direction() const {

@@ -65,12 +65,15 @@ Topics readTopics(const Field& patterns, const Field& modes, const Game& game) {
   return topics;
 }
 
-/// The state holds no nulls, since in a patch a null removes.
-void removeNulls(nlohmann::json& value, const Field& whole) {
+/// The state holds no nulls, since in a patch a null removes, and no integer that a JavaScript client would round.
+void fitForState(nlohmann::json& value, const Field& whole) {
+  if (value.is_number_integer() && std::abs(value.get<double>()) >= static_cast<double>(largestJsonInteger)) {
+    whole.fail(fmt::format("{} is not below 2^53; send it as text", value.dump()));
+  }
   if (!value.is_structured()) return;
   for (auto item = value.begin(); item != value.end();) {
     if (item->is_null() && value.is_array()) whole.fail("a list holds a null; the state cannot, so leave it out");
-    removeNulls(*item, whole);
+    fitForState(*item, whole);
     item = item->is_null() ? value.erase(item) : std::next(item);
   }
 }
@@ -79,12 +82,19 @@ std::string readPlayerData(const Field& field) {
   if (!field) return {};
   if (!field.isObject()) field.refuse("use an object");
   nlohmann::json data = field.raw();
-  removeNulls(data, field);
+  fitForState(data, field);
   std::string text = data.dump();
   if (text.size() > largestPlayerDataBytes) {
     field.fail(fmt::format("it has {} bytes of JSON; use at most {}", text.size(), largestPlayerDataBytes));
   }
   return text;
+}
+
+std::string readPlayerName(const Field& field) {
+  std::string name = field.text(longestNameBytes, "");
+  // A name is shown on one line. Spaces also keep the results within a message, where escapes would take six bytes.
+  std::ranges::replace_if(name, [](unsigned char letter) { return letter < ' '; }, ' ');
+  return name;
 }
 
 std::optional<Team> readTeamIfAny(const Field& field, const Game& game) {
@@ -123,8 +133,7 @@ Result<Entry> readEntry(RequestType type, std::string_view text, const Game& gam
                                                : readTopics(subscribe, root["modes"], game);
     if (const auto set = entry.subscriptions.set(topics, true); !set) subscribe.fail(set.error().message);
     if (type == RequestType::watch) return entry;
-    entry.applicant = {root["name"].text(longestNameBytes, ""), readTeamIfAny(root["team"], game),
-                       readPlayerData(root["data"])};
+    entry.applicant = {readPlayerName(root["name"]), readTeamIfAny(root["team"], game), readPlayerData(root["data"])};
     entry.choices = type == RequestType::create ? game.readChoices(root["options"]) : game.usualChoices();
     entry.isPublic = type == RequestType::join || root["public"].flag(false);
     return entry;

@@ -184,13 +184,30 @@ TEST(Broadcast, AResumeSaysMissedOnlyWhenOneOfItsOwnEventsIsForgotten) {
   EXPECT_THAT(waver.topics(), ::testing::Contains("stroll.waved").Times(1));
 }
 
+TEST(Broadcast, AClientThatGetsNothingButSnapshotsStillGetsItsEventsAndAcks) {
+  Studio studio(strollWith());
+  Listener& listener = studio.join();
+  for (int tick = 1; tick <= 6; ++tick) {
+    listener.feed.askForSnapshot();
+    listener.feed.acknowledge(tick);
+    studio.tick();
+  }
+  EXPECT_EQ(listener.snapshots, 6);
+  EXPECT_EQ(listener.ack, 6);
+  EXPECT_EQ(listener.topics(), listener.due);
+}
+
 TEST(Broadcast, AResumeRepeatsWhatWasSentAndNeverArrived) {
   Studio studio(strollWith());
   Listener& listener = studio.join();
   studio.tick(5);
+  listener.feed.acknowledge(9);
+  studio.tick();
   listener.events.resize(1);
+  listener.ack = 0;
   EXPECT_FALSE(listener.resume());
   studio.tick(2);
+  EXPECT_EQ(listener.ack, 9);
   EXPECT_EQ(listener.topics(), listener.due);
 }
 

@@ -41,6 +41,11 @@ TEST(Envelope, ReadsEachKindOfControlInAnyKeyOrder) {
   EXPECT_EQ(readEnvelope(R"({"type":"input","turn":"right"})", Controls::turn).input.turn, Turn::right);
 }
 
+TEST(Envelope, AnAxisThatRoundingTookPastItsEndIsAtItsEnd) {
+  const Input input = readEnvelope(R"({"type":"input","throttle":1.0000001,"brake":-1e-9})", Controls::pedals).input;
+  EXPECT_EQ(std::pair(input.throttle, input.brake), std::pair(1.0, 0.0));
+}
+
 TEST(Envelope, ACourseIsCappedAtLengthOne) {
   const auto course = [](const std::string& move) {
     return readEnvelope(R"({"type":"input","move":)" + move + "}", Controls::course).input.course;
@@ -121,6 +126,7 @@ TEST(Requests, PlayerDataLosesItsNullsAndHasALimit) {
   EXPECT_THAT(joinWith(R"({"data":{"bag":[null]}})"_json).error().message, HasSubstr("holds a null"));
   EXPECT_THAT(joinWith({{"data", {{"text", std::string(largestPlayerDataBytes, 'x')}}}}).error().message,
               HasSubstr("use at most 1024"));
+  EXPECT_THAT(joinWith(R"({"data":{"n":18446744073709551615}})"_json).error().message, HasSubstr("send it as text"));
   EXPECT_THAT(joinWith({{"name", std::string(65, 'x')}}).error().message, HasSubstr("use at most 64 bytes"));
 }
 
