@@ -1,15 +1,12 @@
 # The server, as a library and as the program `gamekeeper`.
 
-find_package(Boost 1.81 CONFIG REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-find_package(spdlog REQUIRED)
-find_package(Threads REQUIRED)
-
 gamekeeper_library(server . PUBLIC gamekeeper::protocol PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads)
 target_compile_definitions(gamekeeper_server PRIVATE GAMEKEEPER_VERSION="${PROJECT_VERSION}")
+# CLI11 is all templates, which take a minute to optimise fully and run once.
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} games/*)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} games/* starters/*)
+list(APPEND embedded ../docs/game.schema.json ../sim/script/gamekeeper.lua)
 list(JOIN embedded "|" embedded_argument)
 add_custom_command(
   OUTPUT embedded.cpp

@@ -5,10 +5,11 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "protocol/broadcast.hpp"
-#include "sim/rules/game.hpp"
+#include "server/additions.hpp"
 
 namespace gamekeeper {
 
@@ -20,8 +21,7 @@ using HostedGamePtr = std::shared_ptr<const HostedGame>;
 
 class Catalogue {
  public:
-  /// Loads game files and folders of them, or with no paths the bundled games.
-  static Result<Catalogue> load(const std::vector<std::string>& paths);
+  explicit Catalogue(std::vector<HostedGamePtr> games) : games_(std::move(games)) {}
 
   std::span<const HostedGamePtr> games() const { return games_; }
   Result<HostedGamePtr> find(std::string_view name) const;
@@ -31,6 +31,6 @@ class Catalogue {
 };
 
 /// A game file, a folder with one game in it, or the name of a bundled game.
-Result<std::shared_ptr<const Game>> loadOneGame(const std::string& pathOrName);
+Result<std::shared_ptr<const Game>> loadOneGame(const std::string& pathOrName, const Additions& additions);
 
 }  // namespace gamekeeper

@@ -1,9 +1,9 @@
 # One test program per source folder, all sharing one precompiled header.
 
 find_package(GTest REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
@@ -34,16 +34,16 @@ foreach(folder IN LISTS sim_tests)
 endforeach()
 
 gamekeeper_tests(project sim)
+add_test(NAME Schema COMMAND node tests/project/schema.test.js WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 add_executable(match_hashes EXCLUDE_FROM_ALL tools/match_hashes.cpp)
 target_link_libraries(match_hashes PRIVATE gamekeeper::rules)
 
 find_package(benchmark REQUIRED)
 file(GLOB micro_sources CONFIGURE_DEPENDS bench/micro/*.cpp)
-if(micro_sources)
-  add_executable(micro_bench EXCLUDE_FROM_ALL ${micro_sources})
-  target_link_libraries(micro_bench PRIVATE test_support benchmark::benchmark_main)
-endif()
+add_executable(micro_bench EXCLUDE_FROM_ALL ${micro_sources})
+target_link_libraries(micro_bench PRIVATE test_support benchmark::benchmark_main)
+set_target_properties(micro_bench PROPERTIES UNITY_BUILD ON)
 
 if(NOT GAMEKEEPER_SERVER)
   return()
@@ -54,13 +54,17 @@ file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
 add_library(harness STATIC ${harness_sources})
 target_link_libraries(harness PUBLIC gamekeeper::core nlohmann_json::nlohmann_json)
 target_compile_definitions(harness PRIVATE GAMEKEEPER_BINARY="$<TARGET_FILE:gamekeeper>")
+set_target_properties(harness PROPERTIES UNITY_BUILD ON)
 add_dependencies(harness gamekeeper)
 
 gamekeeper_tests(protocol protocol gamekeeper::protocol harness)
 gamekeeper_tests(server server gamekeeper::server harness)
 gamekeeper_tests(e2e server harness)
 
-find_package(CLI11 REQUIRED)
 add_executable(race_load EXCLUDE_FROM_ALL bench/race_load.cpp)
 target_link_libraries(race_load PRIVATE harness gamekeeper::server CLI11::CLI11)
 target_compile_definitions(race_load PRIVATE GAMEKEEPER_BUNDLED_TRACK="${PROJECT_SOURCE_DIR}/server/games/race/heron-park.csv")
+
+# Compiled here so that they are linted. tests/package/check builds and runs them as a user would.
+add_library(cpp_examples OBJECT EXCLUDE_FROM_ALL ../docs/examples/cpp/hill_server.cpp ../docs/examples/cpp/lone_seeker.cpp)
+target_link_libraries(cpp_examples PRIVATE gamekeeper::server)

@@ -37,8 +37,8 @@ Sort sortOf(std::string_view text, const std::string& path) {
   return findName(words(".csv", ".tsv"), extension) || digits > std::ssize(text) / 4 ? Sort::track : Sort::map;
 }
 
-Result<Findings> findGame(const std::string& path) {
-  const auto game = loadOneGame(path);
+Result<Findings> findGame(const std::string& path, const Additions& additions) {
+  const auto game = loadOneGame(path, additions);
   if (!game) return std::unexpected(game.error());
   Findings findings{.game = *game, .map = (*game)->map, .notes = (*game)->notes};
   if (const Road* road = (*game)->ruleSet->road()) findings.roads.push_back({(*game)->roads.mainId, *road});
@@ -68,18 +68,20 @@ Result<Findings> findTrack(std::string_view text, const std::string& path) {
   return findings;
 }
 
-Result<Findings> find(const std::string& path) {
-  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return findGame(path);
+Result<Findings> find(const std::string& path, const Additions& additions) {
+  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return findGame(path, additions);
   const auto text = readText(readFromDisk, path);
   if (!text) return std::unexpected(text.error());
   const Sort sort = sortOf(*text, path);
-  return sort == Sort::game ? findGame(path) : sort == Sort::map ? findMap(*text, path) : findTrack(*text, path);
+  return sort == Sort::game  ? findGame(path, additions)
+         : sort == Sort::map ? findMap(*text, path)
+                             : findTrack(*text, path);
 }
 
 }  // namespace
 
-Result<> check(const CheckOptions& options) {
-  const auto findings = find(options.file);
+Result<> check(const CheckOptions& options, const Additions& additions) {
+  const auto findings = find(options.file, additions);
   if (!findings) return std::unexpected(findings.error());
   if (!options.svg.empty()) {
     if (auto drawn = findings->draw().write(options.svg, options.file); !drawn) return drawn;

@@ -7,6 +7,8 @@
 
 namespace gamekeeper {
 
+struct Additions;
+
 struct CheckOptions {
   std::string file;
   bool json = false;
@@ -14,6 +16,6 @@ struct CheckOptions {
   std::string svg;
 };
 
-Result<> check(const CheckOptions& options);
+Result<> check(const CheckOptions& options, const Additions& additions);
 
 }  // namespace gamekeeper

@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "server/cli/check.hpp"
+#include "server/cli/init.hpp"
 #include "server/cli/path.hpp"
 #include "server/cli/serve.hpp"
 #include "server/cli/simulate.hpp"
@@ -52,7 +53,7 @@ void readFlagsFromEnvironment(CLI::App& command) {
   }
 }
 
-void addServe(CLI::App& app, Result<>& result) {
+void addServe(CLI::App& app, const Additions& additions, Result<>& result) {
   auto options = std::make_shared<ServeOptions>();
   CLI::App& command = *app.add_subcommand("serve", "Host games over WebSocket");
   command.add_option("PATH", options->paths, "Game files, or folders of them (default: the bundled games)");
@@ -61,23 +62,35 @@ void addServe(CLI::App& app, Result<>& result) {
                            "The port, or 0 for any that is free (default: 7350)");
   addNumber(command, "--threads", options->threads, 1U, 1024U,
             "Threads that run rooms (default: one for each usable core)");
+  addNumber(command, "--max-per-address", options->mostPerAddress, 0U, 1'000'000U,
+            "The most WebSockets from one address (default: 0, any number)");
+  command.add_flag("--dev", options->dev, "Give running rooms a changed script at once, keeping their state");
   addChoice<LogLevel>(command, "--log-level", options->logLevel, "debug, info, warn or error (default: info)");
   addChoice<LogFormat>(command, "--log-format", options->logFormat,
                        "text or json (default: text on a terminal, otherwise json)");
   readFlagsFromEnvironment(command);
-  command.callback([&result, options] { result = serve(*options); });
+  command.callback([&, options] { result = serve(*options, additions); });
 }
 
-void addCheck(CLI::App& app, Result<>& result) {
+void addInit(CLI::App& app, Result<>& result) {
+  auto options = std::make_shared<InitOptions>();
+  CLI::App& command = *app.add_subcommand("init", "Write a game to start from");
+  command.add_option("DIR", options->folder, "The new game's folder, which is also its name")->required();
+  command.add_option("--rules", options->rules, "Its rule set (default: sandbox)")
+      ->transform(CLI::IsMember(starterNames(), CLI::ignore_case));
+  command.callback([&, options] { result = init(*options); });
+}
+
+void addCheck(CLI::App& app, const Additions& additions, Result<>& result) {
   auto options = std::make_shared<CheckOptions>();
   CLI::App& command = *app.add_subcommand("check", "Say how a game, a map or a track is understood");
   command.add_option("FILE", options->file, "A game, a map or a track, or a bundled game's name")->required();
   command.add_flag("--json", options->json, "Print JSON");
   command.add_option("--svg", options->svg, "Draw it in this file")->type_name("OUT");
-  command.callback([&result, options] { result = check(*options); });
+  command.callback([&, options] { result = check(*options, additions); });
 }
 
-void addSimulate(CLI::App& app, Result<>& result) {
+void addSimulate(CLI::App& app, const Additions& additions, Result<>& result) {
   auto options = std::make_shared<SimulateOptions>();
   CLI::App& command = *app.add_subcommand("simulate", "Play a match of bots only, at full speed");
   command.add_option("GAME", options->game, "A game file or folder, or a bundled game's name")->required();
@@ -91,7 +104,7 @@ void addSimulate(CLI::App& app, Result<>& result) {
   command.add_flag("--rotate", options->rotate, "Pass the bots' difficulties one starting place along with each seed");
   command.add_option("--svg", options->svg, "Draw the first match in this file")->type_name("OUT");
   command.add_flag("--json", options->json, "Print JSON");
-  command.callback([&result, options] { result = simulate(*options); });
+  command.callback([&, options] { result = simulate(*options, additions); });
 }
 
 CLI::Option* addCell(CLI::App& command, const std::string& flag, Cell& cell, const std::string& help) {
@@ -123,6 +136,11 @@ void addPath(CLI::App& app, Result<>& result) {
 
 std::string usageProblem(const CLI::App* app, const CLI::Error& error) {
   std::string problem = error.what();
+  for (const CLI::App* command : app->get_subcommands()) {
+    const CLI::Option* option = command->get_option_no_throw(problem.substr(0, problem.find(' ')));
+    if (option == nullptr || option->get_envname().empty()) continue;
+    problem += fmt::format(" (the flag is also read from {})", option->get_envname());
+  }
   if (app->get_subcommands().empty() && !app->remaining().empty()) {
     std::vector<std::string_view> names;
     for (const CLI::App* command : app->get_subcommands({})) names.emplace_back(command->get_name());
@@ -134,16 +152,17 @@ std::string usageProblem(const CLI::App* app, const CLI::Error& error) {
 
 }  // namespace
 
-int runCommandLine(int argc, const char* const* argv) {
+int runCommandLine(int argc, const char* const* argv, const Additions& additions) {
   Result<> result;
   try {
     CLI::App app("Gamekeeper: a multiplayer game server with the AI built in", "gamekeeper");
     app.set_version_flag("--version", "gamekeeper " GAMEKEEPER_VERSION);
     app.require_subcommand(1);
     app.failure_message(usageProblem);
-    addServe(app, result);
-    addCheck(app, result);
-    addSimulate(app, result);
+    addServe(app, additions, result);
+    addInit(app, result);
+    addCheck(app, additions, result);
+    addSimulate(app, additions, result);
     addPath(app, result);
     try {
       app.parse(argc, argv);

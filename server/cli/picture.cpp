@@ -4,10 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
-#include <system_error>
 
+#include "server/cli/output_file.hpp"
 #include "sim/core/facts_json.hpp"
 #include "sim/core/names.hpp"
 
@@ -169,20 +167,18 @@ Result<> Picture::write(const std::string& path, std::string_view title) const {
                        marginPixels + next.x + 6, next.y - 5, colour, marginPixels + next.x + 18, next.y, text);
     next.x += keyEntryPixels;
   }
-  std::ofstream file(path, std::ios::binary);
-  file << fmt::format(
-      R"svg(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" viewBox="0 0 {0:.0f} {1:.0f}" font-family="sans-serif" font-size="14">
+  return writeFile(
+      path,
+      fmt::format(
+          R"svg(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" viewBox="0 0 {0:.0f} {1:.0f}" font-family="sans-serif" font-size="14">
 <rect width="100%" height="100%" fill="#fff"/>
 <text x="{2}" y="{2}" dy="8" font-size="17">{3}</text>
 <g transform="translate({2} {4}) scale({5}) translate({6} {7})">
 {8}</g>
 {9}</svg>
 )svg",
-      width + 2 * marginPixels, next.y + marginPixels, marginPixels, escaped(title), mapTop, 1 / pixel(), -least_.x,
-      -least_.y, shapes_, key);
-  if (!file.flush())
-    return failure("bad_file", "{}: cannot be written: {}", path, std::generic_category().message(errno));
-  return {};
+          width + 2 * marginPixels, next.y + marginPixels, marginPixels, escaped(title), mapTop, 1 / pixel(), -least_.x,
+          -least_.y, shapes_, key));
 }
 
 }  // namespace gamekeeper

@@ -103,8 +103,8 @@ class Trials {
 
 }  // namespace
 
-Result<> simulate(const SimulateOptions& options) {
-  const auto game = loadOneGame(options.game);
+Result<> simulate(const SimulateOptions& options, const Additions& additions) {
+  const auto game = loadOneGame(options.game, additions);
   if (!game) return std::unexpected(game.error());
   if (!options.svg.empty()) {
     if (auto drawn = drawFirstMatch(*game, options); !drawn) return drawn;

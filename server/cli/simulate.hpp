@@ -10,6 +10,8 @@
 
 namespace gamekeeper {
 
+struct Additions;
+
 struct SimulateOptions {
   std::string game;
   std::uint64_t seed = 1;
@@ -26,6 +28,6 @@ struct SimulateOptions {
 };
 
 /// Plays matches of bots only, at full speed, and prints how they ended.
-Result<> simulate(const SimulateOptions& options);
+Result<> simulate(const SimulateOptions& options, const Additions& additions);
 
 }  // namespace gamekeeper

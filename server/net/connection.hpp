@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "protocol/broadcast.hpp"
+#include "server/net/address_limit.hpp"
 #include "server/net/clock.hpp"
 #include "server/net/frame_reader.hpp"
 #include "server/net/socket.hpp"
@@ -46,6 +47,8 @@ class Connection final : public Outbox {
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
+  /// Counts it against its address for as long as it lives.
+  void hold(AddressLimit::Pass pass) { pass_ = std::move(pass); }
   int descriptor() const { return socket_.descriptor(); }
   void markReadable() { socket_.allowReading(readBudgetBytes); }
   /// The next whole message, which lasts until the next call.
@@ -71,6 +74,7 @@ class Connection final : public Outbox {
 
   Socket socket_;
   FrameReader reader_;
+  AddressLimit::Pass pass_;
   State state_ = State::open;
   double messageAllowance_ = mostMessagesInBurst;
   std::uint64_t bytesHeard_ = 0;

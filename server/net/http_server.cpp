@@ -25,9 +25,10 @@ using boost::system::error_code;
 /// One socket's requests, until it closes or becomes a WebSocket.
 class Exchange : public std::enable_shared_from_this<Exchange> {
  public:
-  Exchange(Loop& loop, tcp::socket socket, const HttpServer::Handlers& handlers)
+  Exchange(Loop& loop, tcp::socket socket, const HttpServer::Handlers& handlers, AddressLimit& addresses)
       : socket_(std::move(socket)),
         handlers_(handlers),
+        addresses_(addresses),
         deadline_(loop, [this] { socket_ = tcp::socket(socket_.get_executor()); }) {}
 
   void read() {
@@ -67,10 +68,17 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 
   void upgrade() {
     error_code error;
+    auto pass = addresses_.admit(socket_.remote_endpoint(error).address().to_string());
     Descriptor descriptor(socket_.release(error));
     if (error) return;
     Socket socket(std::move(descriptor), std::string(static_cast<const char*>(buffer_.data().data()), buffer_.size()));
-    handlers_.connected(std::make_unique<Connection>(std::move(socket), Upgrade{parser_->get()}, Clock::now()));
+    auto connection = std::make_unique<Connection>(std::move(socket), Upgrade{parser_->get()}, Clock::now());
+    if (pass) {
+      connection->hold(std::move(*pass));
+    } else {
+      connection->close(CloseCode::policyViolation, "too_many_connections: this address has as many as it may");
+    }
+    handlers_.connected(std::move(connection));
   }
 
   void write(HttpResponse response, bool keepAlive, bool isHead) {
@@ -95,6 +103,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 
   tcp::socket socket_;
   const HttpServer::Handlers& handlers_;
+  AddressLimit& addresses_;
   Timer deadline_;
   beast::flat_buffer buffer_;
   std::optional<http::request_parser<http::string_body>> parser_;
@@ -113,7 +122,8 @@ class HttpServer::Listener {
   Listener(Loop& loop, Handlers handlers)
       : loop_(loop), handlers_(std::move(handlers)), acceptor_(loop.context()), retry_(loop, [this] { accept(); }) {}
 
-  Result<std::string> listen(const std::string& host, std::uint16_t port) {
+  Result<std::string> listen(const std::string& host, std::uint16_t port, unsigned mostPerAddress) {
+    addresses_ = AddressLimit(mostPerAddress);
     try {
       tcp::resolver resolver(loop_.context());
       const auto found = resolver.resolve(host, std::to_string(port), tcp::resolver::passive);
@@ -131,16 +141,13 @@ class HttpServer::Listener {
     return addressOf(acceptor_.local_endpoint());
   }
 
-  void stop() { acceptor_.close(); }
-
  private:
   void accept() {
-    if (!acceptor_.is_open()) return;
     acceptor_.async_accept([this](error_code error, tcp::socket socket) {
       if (error == asio::error::operation_aborted) return;
       if (!error) {
         failing_ = false;
-        std::make_shared<Exchange>(loop_, std::move(socket), handlers_)->read();
+        std::make_shared<Exchange>(loop_, std::move(socket), handlers_, addresses_)->read();
         accept();
         return;
       }
@@ -153,6 +160,7 @@ class HttpServer::Listener {
 
   Loop& loop_;
   Handlers handlers_;
+  AddressLimit addresses_{0};
   tcp::acceptor acceptor_;
   Timer retry_;
   bool failing_ = false;
@@ -162,9 +170,8 @@ HttpServer::HttpServer(Loop& loop, Handlers handlers)
     : listener_(std::make_unique<Listener>(loop, std::move(handlers))) {}
 HttpServer::~HttpServer() = default;
 
-Result<std::string> HttpServer::listen(const std::string& host, std::uint16_t port) {
-  return listener_->listen(host, port);
+Result<std::string> HttpServer::listen(const std::string& host, std::uint16_t port, unsigned mostPerAddress) {
+  return listener_->listen(host, port, mostPerAddress);
 }
-void HttpServer::stopListening() { listener_->stop(); }
 
 }  // namespace gamekeeper

@@ -44,9 +44,9 @@ class HttpServer {
   HttpServer(Loop& loop, Handlers handlers);
   ~HttpServer();
 
-  /// Gives the address as `host:port`. With port 0 the system picks one.
-  Result<std::string> listen(const std::string& host, std::uint16_t port);
-  void stopListening();
+  /// Gives the address as `host:port`. With port 0 the system picks one. With `mostPerAddress` 0 an address may
+  /// have any number of WebSockets.
+  Result<std::string> listen(const std::string& host, std::uint16_t port, unsigned mostPerAddress);
 
  private:
   class Listener;

@@ -147,6 +147,10 @@ void Reception::sweep() {
   }
 }
 
+void Reception::replaceScripts(const HostedGamePtr& newer) {
+  for (const auto& shard : shards_) shard->replaceScripts(newer);
+}
+
 void Reception::stop(Task done) {
   if (std::exchange(stopping_, true)) return;
   for (const auto& [connection, guest] : guests_) connection->close(CloseCode::goingAway, stoppingReason);

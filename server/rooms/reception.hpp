@@ -22,6 +22,8 @@ class Reception final : public FrontDesk {
 
   void receive(std::unique_ptr<Connection> connection);
   const Directory& directory() const { return directory_; }
+  /// Gives the script of a game's new version to its running rooms.
+  void replaceScripts(const HostedGamePtr& newer);
   /// Closes every room and connection, and calls `done` once the clients have been told.
   void stop(Task done);
   bool stopping() const { return stopping_; }

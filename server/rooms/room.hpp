@@ -27,6 +27,7 @@ class Room {
   void admit(Arrival arrival, Time now);
   /// Reads every client, steps the match, and writes to every client.
   void tick(Time now);
+  Result<> replaceScript(const Game& newer) { return match_.replaceScript(newer); }
   /// Nobody has a seat, or has one held.
   bool empty() const { return match_.players().empty(); }
   /// Tells everybody why it is about to close.

@@ -32,6 +32,18 @@ void Shard::admit(Arrival arrival) {
   loop_.post([this, arrival = std::move(arrival)]() mutable { admitHere(std::move(arrival)); });
 }
 
+void Shard::replaceScripts(HostedGamePtr newer) {
+  loop_.post([this, newer = std::move(newer)] {
+    for (const auto& [code, room] : rooms_) {
+      if (room->game().name != newer->game->name) continue;
+      if (const auto replaced = room->replaceScript(*newer->game); !replaced) {
+        log(LogLevel::warn, "a room keeps its old script",
+            {{"game", newer->game->name}, {"cause", replaced.error().message}});
+      }
+    }
+  });
+}
+
 void Shard::stop() {
   if (!thread_.joinable()) return;
   loop_.post([this] {

@@ -25,6 +25,7 @@ class Shard {
   /// Opens the arrival's room, with the choices in its entry, and admits it.
   void open(Arrival arrival);
   void admit(Arrival arrival);
+  void replaceScripts(HostedGamePtr newer);
   /// Closes every room, and returns once the thread has ended.
   void stop();
 

@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <csignal>
+
 #include "tests/e2e/client.hpp"
 #include "tests/e2e/games.hpp"
 
@@ -84,6 +86,21 @@ TEST(BadClients, ControlFramesAreAnsweredAndBrokenFramesClose) {
   EXPECT_THAT(closingAfter(clientFrame(Opcode::text, "\xff")), StartsWith("1007"));
 }
 
+TEST(BadClients, AnAddressPastItsLimitIsToldSoUntilOneOfItsConnectionsEnds) {
+  const Server server({{"quiet", quietHunt()}}, {"--max-per-address", "2"});
+  Client first(server);
+  Client second(server);
+  first.enter(joinGame());
+  EXPECT_THAT(Client(server).closing(), StartsWith("1008 too_many_connections"));
+  first.reset();
+  for (bool admitted = false; !admitted;) {
+    Client third(server);
+    third.send(typed("ping"));
+    admitted = third.next().has_value();
+  }
+  EXPECT_EQ(second.outcomeOf(typed("ping")), "pong");
+}
+
 TEST(BadClients, OfABurstOfInputsTheNewestAppliesAndNoLagBuilds) {
   const Server server({{"quiet", quietHunt()}});
   Client client(server);
@@ -125,7 +142,10 @@ TEST(BadClients, SigtermWithAStalledClientTellsTheOthersAndExitsZero) {
   host.until([&] { return host.transcript.size() > 600'000; });
   const Descriptor halfARequest = connectTo(server.port());
   sendAll(halfARequest.get(), "GET /healthz HT");
-  const Outcome outcome = server.process().stop();
+  kill(server.process().id(), SIGTERM);
+  server.process().awaitLog("stopping");
+  EXPECT_EQ(httpGet(server.port(), "/readyz").status, 503);
+  const Outcome outcome = server.process().wait();
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(host.closing(), StartsWith("1001 server_stopping"));
   EXPECT_THAT(outside.closing(), StartsWith("1001 server_stopping"));

@@ -23,6 +23,7 @@ class Server {
 
   std::uint16_t port() const { return port_; }
   Process& process() { return process_; }
+  const Folder& folder() const { return folder_; }
   Json rooms() const { return Json::parse(httpGet(port_, "/api/rooms").body).at("rooms"); }
   /// Polls the room list until it passes the test, or throws.
   Json awaitRooms(const std::function<bool(const Json&)>& test) const;

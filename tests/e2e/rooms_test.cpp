@@ -38,7 +38,7 @@ TEST(Rooms, AJoinGetsAWelcomeTheWorldAndASnapshot) {
   EXPECT_EQ(ada.world["grid"]["width"], 16);
   EXPECT_EQ(ada.state["phase"], "lobby");
   const Json& player = ada.state["players"][ada.welcome["player"].get<std::string>()];
-  EXPECT_EQ(player["name"], "<b>\"Ada\"\n");
+  EXPECT_EQ(player["name"], "<b>\"Ada\" ");
   EXPECT_EQ(player["data"]["skin"], "red");
   EXPECT_EQ(ada.state["entities"][player["entity"].get<std::string>()]["kind"], "hider");
 }
