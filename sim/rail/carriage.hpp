@@ -1,7 +1,10 @@
 // A carriage: where it is between two waypoints, and how it moves.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
+#include <utility>
 
 #include "sim/core/ids.hpp"
 #include "sim/rail/track.hpp"
@@ -65,6 +68,44 @@ struct Carriage {
   CarriageModel tuned(const CarriageModel& model) const {
     return {model.topSpeed * pace, model.acceleration * grip * recovery * std::max(pace, 1e-3), model.turnRate};
   }
+
+  /// Gathers speed and moves for `dt` seconds, which may take `progress` past 1. The model is not yet tuned.
+  void roll(const CarriageModel& model, double dt) {
+    const CarriageModel own = tuned(model);
+    const double before = std::min(speed, own.topSpeed);
+    speed = std::min(before + own.acceleration * dt, own.topSpeed);
+    if (speed == own.topSpeed) recovery = 1;
+    const double distance = (before + speed) / 2 * dt;
+    run = std::min(run + distance, 1.0);
+    progress += distance;
+  }
+
+  /// Sets off from the waypoint that it has reached, and keeps the distance that it has gone beyond.
+  void goOnTo(Arrival next) {
+    from = std::exchange(to, next).tile;
+    progress -= 1;
+  }
+
+  /// Stops, and faces the way that it came.
+  void turnBack(const Track& track) {
+    from = std::exchange(to, track.back(to)).tile;
+    progress = std::max(1 - progress, 0.0);
+    speed = 0;
+  }
+
+  /// If it has run into `other` in the last `dt` seconds, how far back it first touched, in tiles. That is when it
+  /// touches one that lies ahead of it: one that is hit from behind carries on.
+  std::optional<double> overshootInto(const Carriage& other, const Track& track, double dt) const {
+    const Vec2 apart = other.position(track) - position(track);
+    // For carriages less than a tile apart, this is their distance along the track.
+    const double overlap = carriageLength - (std::abs(apart.x) + std::abs(apart.y));
+    if (overlap <= 0 || dot(apart, course()) <= 0) return std::nullopt;
+    const bool mutual = dot(apart, other.course()) < 0;
+    return std::min({mutual ? overlap / 2 : overlap, speed * dt, progress});
+  }
+
+  /// The tiles to its next waypoint, with what it will lose in gathering speed.
+  double tilesAhead(const CarriageModel& model) const { return 1 - progress + tuned(model).lagFrom(speed); }
 
   void describe(auto& archive) {
     archive(entity, from, to, progress, speed, shownHeading, choice, pace, grip, recovery, collidedOn, run, tokens,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <vector>
 
 namespace gamekeeper {
@@ -13,9 +14,6 @@ constexpr int horizon = 32;
 /// Open ground has far more ways than a track. A search stops early, at the step on which it has tried this many.
 constexpr std::size_t mostProspects = 4000;
 
-// What an approach loses of its worth: for each step that it takes, and for a collision just after the token.
-constexpr double costOfDelay = 0.001;
-constexpr double costOfTrap = 0.25;
 /// What a place loses for each turning back on the way. Without it, a bot waits by shuttling in a siding.
 constexpr double costOfTurningBack = 0.03;
 
@@ -99,10 +97,13 @@ bool isTrapped(const Routes& routes, const Traffic& traffic, Prospect prospect) 
 
 }  // namespace
 
-Lookahead::Dash Lookahead::quickestDash() const {
-  Dash best{.steps = std::numeric_limits<int>::max()};
+Turn Lookahead::quickestDash() const {
+  Turn turn = Turn::straight;
+  int fewest = std::numeric_limits<int>::max();
   const auto offer = [&](const Prospect& prospect, int more) {
-    if (prospect.step + more < best.steps) best = {prospect.first, prospect.step + more};
+    if (prospect.step + more >= fewest) return;
+    turn = prospect.first;
+    fewest = prospect.step + more;
   };
   explorer().explore(routes, junction, horizon, [&](const Prospect& prospect, bool last) {
     const int rest = routes.costFrom(prospect.arrival);
@@ -111,24 +112,9 @@ Lookahead::Dash Lookahead::quickestDash() const {
       return false;
     }
     if (rest == 0 || last) offer(prospect, rest);
-    return prospect.step + rest < best.steps;
+    return prospect.step + rest < fewest;
   });
-  return best;
-}
-
-std::optional<Turn> Lookahead::bestApproach() const {
-  const double deadline = std::min<double>(traffic.stepsUntilTaken(), horizon);
-  Favourite best;
-  explorer().explore(routes, junction, horizon, [&](const Prospect& prospect, bool /*last*/) {
-    const int rest = routes.costFrom(prospect.arrival);
-    if (prospect.step + rest > deadline) return false;
-    if (rest > 0) return !traffic.meets(prospect.arrival, prospect.step);
-    const Traffic::Forecast& rival = traffic.takerOn(prospect.step);
-    const double cost = prospect.step * costOfDelay + (isTrapped(routes, traffic, prospect) ? costOfTrap : 0);
-    best.consider(prospect, landmarks.worthOf(prospect.arrival, rival.to, rival.ahead) - cost);
-    return false;
-  });
-  return best.turn;
+  return turn;
 }
 
 Turn Lookahead::bestReposition() const {

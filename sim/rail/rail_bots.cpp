@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/rail/duel.hpp"
 #include "sim/rail/lookahead.hpp"
 
 namespace gamekeeper {
@@ -43,16 +44,16 @@ Turn RailBots::chooseAmongRivals(const Carriage& carriage, RailBotMemory& memory
   shortCuts_.planTo(railway_.token().tile);
   const Traffic traffic(railway_, routes_, carriage);
   const Lookahead lookahead{shortCuts_, traffic, landmarks_, carriage.to};
-  if (traffic.taker() == nullptr || !areRivalsOnCourse(carriage, traffic, memory)) return lookahead.quickestDash().turn;
+  if (traffic.taker() == nullptr || !areRivalsOnCourse(carriage, traffic, memory)) return lookahead.quickestDash();
 
-  // After a winning token there is no next one to be placed for.
-  const auto wouldWin = [&](const Carriage& taker) { return taker.tokens + 1 >= railway_.tokensToWin(); };
-  if (shortCuts_.costFrom(carriage.to) <= traffic.stepsUntilTaken()) {
-    if (const auto turn = wouldWin(carriage) ? std::nullopt : lookahead.bestApproach()) return *turn;
-    const auto [turn, steps] = lookahead.quickestDash();
-    if (steps <= traffic.stepsUntilTaken()) return turn;
+  const double lead = traffic.stepsUntilTaken() - shortCuts_.costFrom(carriage.to);
+  // In a crowd, only those with a chance of this token pay for a duel.
+  if (lead > -strikingDistance || !traffic.hasBystanders()) {
+    if (const auto turn = Duel{railway_, shortCuts_, routes_, traffic, landmarks_}.bestTurn(carriage)) return *turn;
   }
-  return wouldWin(*traffic.taker()) ? lookahead.quickestDash().turn : lookahead.bestReposition();
+  // After a winning token there is no next one to be placed for.
+  const bool lastToken = traffic.taker()->tokens + 1 >= railway_.tokensToWin();
+  return lead >= 0 || lastToken ? lookahead.quickestDash() : lookahead.bestReposition();
 }
 
 /// A rival may be idle or lost, and a plan that waits on them would never end.
@@ -61,7 +62,11 @@ bool RailBots::areRivalsOnCourse(const Carriage& carriage, const Traffic& traffi
   const double secondsPerStep = 1 / std::max(model.topSpeed, 1e-3);
   const Token& token = railway_.token();
   const double due = token.age + (traffic.stepsUntilTaken() + model.lagFrom(carriage.speed)) * secondsPerStep;
-  if (memory.token != token.number) memory = {token.number, due, memory.crashes};
+  // A rival that has been blocked is late through no fault of its own, which is allowed for once a token.
+  const bool blocked = traffic.taker()->collidedOn == token.number;
+  if (memory.token != token.number || (blocked && !memory.rivalBlocked)) {
+    memory = {token.number, due, blocked, memory.crashes};
+  }
   return due <= memory.rivalDue + grace * secondsPerStep && traffic.taker()->pace > 0;
 }
 

@@ -11,17 +11,19 @@
 namespace gamekeeper {
 
 /// How often a dumb bot takes a branch other than the best.
-inline constexpr double wrongBranchChance = 0.3;
+inline constexpr double wrongBranchChance = 0.45;
 
 /// What one bot keeps from junction to junction.
 struct RailBotMemory {
   /// The number of a token, and the age at which it first expected a rival to reach it.
   std::uint32_t token = 0;
   double rivalDue = 0;
+  /// Whether that age has been put back already for a collision.
+  bool rivalBlocked = false;
   /// Its carriage's crashes as of the last junction.
   int crashes = 0;
 
-  void describe(auto& archive) { archive(token, rivalDue, crashes); }
+  void describe(auto& archive) { archive(token, rivalDue, rivalBlocked, crashes); }
 };
 
 /// Chooses for the bots of one railway. They share the plans for each token, which are a cache and are not saved.

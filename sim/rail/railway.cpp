@@ -6,15 +6,10 @@
 namespace gamekeeper {
 namespace {
 
-/// In tiles. Between two looks for collisions no carriage goes further, so none can pass through another.
-constexpr double longestStride = 0.25;
 /// In tiles. A carriage that is boxed in turns back again and again, which is still one crash.
 constexpr double shortestRun = 0.1;
 /// In tiles: the most that a repeated collision costs on top of the usual.
 constexpr double mostExtraLag = 3;
-
-/// For carriages less than a tile apart, this is their distance along the track.
-double blockDistance(Vec2 apart) { return std::abs(apart.x) + std::abs(apart.y); }
 
 void turnShownHeading(Carriage& carriage, double most) {
   const double heading = angleOf(carriage.course());
@@ -95,34 +90,24 @@ void Railway::step(double dt, Random& random, RailwayObserver& observer) {
   double fastest = 0;
   for (const Carriage& carriage : carriages_) fastest = std::max(fastest, carriage.pace * model_.topSpeed);
   const int strides = std::max(1, static_cast<int>(std::ceil(fastest * dt / longestStride)));
-  const double strideDt = dt / strides;
+  strideSeconds_ = dt / strides;
   for (int stride = 0; stride < strides && !winner_; ++stride) {
-    for (Carriage& carriage : carriages_) drive(carriage, strideDt, observer);
+    // All move before any chooses, so that each sees the others as they are at that moment.
+    for (Carriage& carriage : carriages_) carriage.roll(model_, strideSeconds_);
+    for (Carriage& carriage : carriages_) {
+      if (carriage.progress >= 1) passWaypoint(carriage, observer);
+      turnShownHeading(carriage, model_.turnRate * strideSeconds_);
+    }
     // All are found before any turns back, so that the order of the carriages favours none.
-    findCollisions(strideDt);
+    findCollisions(strideSeconds_);
     for (const Collision& collision : collisions_) collide(collision, random, observer);
-    token_.age += strideDt;
+    token_.age += strideSeconds_;
     collectToken(random, observer);
   }
 }
 
-void Railway::drive(Carriage& carriage, double dt, RailwayObserver& observer) {
-  const CarriageModel model = carriage.tuned(model_);
-  const double before = std::min(carriage.speed, model.topSpeed);
-  carriage.speed = std::min(before + model.acceleration * dt, model.topSpeed);
-  if (carriage.speed == model.topSpeed) carriage.recovery = 1;
-  const double distance = (before + carriage.speed) / 2 * dt;
-  carriage.run = std::min(carriage.run + distance, 1.0);
-  carriage.progress += distance;
-  if (carriage.progress >= 1) {
-    const double beyond = std::exchange(carriage.progress, 1) - 1;
-    if (passWaypoint(carriage, observer)) carriage.progress = beyond;
-  }
-  turnShownHeading(carriage, model.turnRate * dt);
-}
-
-/// Sets it on its way to the next waypoint, or crashes it and says false.
-bool Railway::passWaypoint(Carriage& carriage, RailwayObserver& observer) {
+/// Sets it on its way to the next waypoint, or crashes it.
+void Railway::passWaypoint(Carriage& carriage, RailwayObserver& observer) {
   observer.atWaypoint(carriage);
   const Ways ways = track_->waysOn(carriage.to);
   Turn turn = ways.turns[0];
@@ -130,20 +115,15 @@ bool Railway::passWaypoint(Carriage& carriage, RailwayObserver& observer) {
     const Turn chosen = std::exchange(carriage.choice, std::nullopt).value_or(Turn::straight);
     turn = ways.has(chosen) ? chosen : Turn::straight;
   }
-  if (!ways.has(turn)) {
+  if (ways.has(turn)) {
+    carriage.goOnTo(track_->after(carriage.to, turn));
+  } else {
     crash(carriage, ways.isDeadEnd() ? CrashCause::deadEnd : CrashCause::junction, {}, observer);
-    return false;
   }
-  carriage.from = carriage.to.tile;
-  carriage.to = track_->after(carriage.to, turn);
-  return true;
 }
 
 void Railway::crash(Carriage& carriage, CrashCause cause, EntityId other, RailwayObserver& observer) {
-  carriage.from = carriage.to.tile;
-  carriage.to = track_->back(carriage.to);
-  carriage.progress = 1 - carriage.progress;
-  carriage.speed = 0;
+  carriage.turnBack(*track_);
   if (std::exchange(carriage.run, 0) < shortestRun) return;
   ++carriage.crashes;
   observer.crashed(carriage, cause, other);
@@ -153,7 +133,7 @@ void Railway::crash(Carriage& carriage, CrashCause cause, EntityId other, Railwa
 /// before the token is taken gathers speed more slowly, by chance, which moves the meeting point.
 void Railway::collide(const Collision& collision, Random& random, RailwayObserver& observer) {
   Carriage& carriage = carriages_[collision.carriage];
-  carriage.progress = std::max(carriage.progress - collision.overshoot, 0.0);
+  carriage.progress -= collision.overshoot;
   if (std::exchange(carriage.collidedOn, token_.number) == token_.number) {
     const double lag = model_.lagFrom(0);
     carriage.recovery = lag / (lag + random.between(0, mostExtraLag));
@@ -177,15 +157,11 @@ void Railway::findCollisions(double dt) {
   }
 }
 
-/// A carriage crashes when it touches another that lies ahead of it. One that is hit from behind carries on.
 void Railway::checkCollision(std::size_t index, const Carriage& other, double dt) {
-  const Carriage& carriage = carriages_[index];
-  const Vec2 apart = other.position(*track_) - carriage.position(*track_);
-  const double overlap = carriageLength - blockDistance(apart);
-  if (overlap <= 0 || dot(apart, carriage.course()) <= 0) return;
   if (!collisions_.empty() && collisions_.back().carriage == index) return;
-  const bool mutual = dot(apart, other.course()) < 0;
-  collisions_.push_back({index, other.entity, std::min(mutual ? overlap / 2 : overlap, carriage.speed * dt)});
+  if (const auto overshoot = carriages_[index].overshootInto(other, *track_, dt)) {
+    collisions_.push_back({index, other.entity, *overshoot});
+  }
 }
 
 /// The token goes to whoever is furthest onto its tile, and between equals by lot.

@@ -11,6 +11,9 @@
 
 namespace gamekeeper {
 
+/// In tiles. Between two looks for collisions no carriage goes further, so none can pass through another.
+inline constexpr double longestStride = 0.25;
+
 /// `junction` is a T-junction reached with no choice of left or right.
 enum class CrashCause : std::uint8_t { deadEnd, junction, carriage };
 constexpr auto namesOf(CrashCause /*tag*/) { return words("deadEnd", "junction", "carriage"); }
@@ -20,7 +23,8 @@ class RailwayObserver {
  public:
   virtual ~RailwayObserver() = default;
 
-  /// The carriage is on the waypoint of `to`. This is the last moment to set its `choice`.
+  /// The carriage has reached the waypoint of `to`, and its `progress` may be a little past 1. This is the last moment
+  /// to set its `choice`.
   virtual void atWaypoint(Carriage& /*carriage*/) {}
   /// It has stopped and turned back. `other` is the carriage that it hit, if any.
   virtual void crashed(const Carriage& /*carriage*/, CrashCause /*cause*/, EntityId /*other*/) {}
@@ -67,6 +71,8 @@ class Railway {
   /// Null if there is none.
   Carriage* find(EntityId entity) { return carriages_.find(entity); }
   const Token& token() const { return token_; }
+  /// How long the step in hand lets the carriages move between two looks for collisions.
+  double strideSeconds() const { return strideSeconds_; }
   int tokensToWin() const { return tokensToWin_; }
   /// The first to have that many tokens, or no id.
   EntityId winner() const { return winner_; }
@@ -82,8 +88,7 @@ class Railway {
     double overshoot = 0;
   };
 
-  void drive(Carriage& carriage, double dt, RailwayObserver& observer);
-  bool passWaypoint(Carriage& carriage, RailwayObserver& observer);
+  void passWaypoint(Carriage& carriage, RailwayObserver& observer);
   void crash(Carriage& carriage, CrashCause cause, EntityId other, RailwayObserver& observer);
   void collide(const Collision& collision, Random& random, RailwayObserver& observer);
   void findCollisions(double dt);
@@ -96,6 +101,8 @@ class Railway {
   PerEntity<Carriage> carriages_;
   Token token_{.tile = noTile};
   EntityId winner_;
+  /// Every step sets it before it is read, so it is not saved.
+  double strideSeconds_ = 0.05;
   std::vector<Collision> collisions_;
 };
 

@@ -18,8 +18,7 @@ struct Approach {
   Approach(const CarriageModel& model, const Carriage& own, const Carriage& rival) {
     // The bounds keep the sums finite when an effect holds either carriage still.
     tilesPerStep = std::clamp(rival.pace / std::max(own.pace, 1e-3), 1e-3, 10.0);
-    ahead = 1 - rival.progress + rival.tuned(model).lagFrom(rival.speed) -
-            own.tuned(model).lagFrom(own.speed) * tilesPerStep;
+    ahead = rival.tilesAhead(model) - own.tuned(model).lagFrom(own.speed) * tilesPerStep;
   }
 };
 
@@ -73,10 +72,10 @@ Arrival Traffic::takersArrival() const {
   return arrival;
 }
 
-bool Traffic::meets(Arrival arrival, int step) const {
+bool Traffic::meetsFrom(std::size_t firstPath, Arrival arrival, int step) const {
   if (step > mostSteps) return false;
   const Tile behind = routes_.track().back(arrival).tile;
-  return std::ranges::any_of(std::span(paths_).first(followed_), [&](const Path& path) {
+  return std::ranges::any_of(std::span(paths_).first(followed_).subspan(firstPath), [&](const Path& path) {
     const auto index = static_cast<std::size_t>(step - 1);
     const auto& [from, to, ahead] = path[index];
     const bool near =

@@ -16,14 +16,6 @@ class Traffic {
   /// How far ahead rivals are followed.
   static constexpr int mostSteps = 44;
 
-  /// Where a rival is expected to be.
-  struct Forecast {
-    Tile from = noTile;
-    Arrival to{.tile = noTile};
-    /// The tiles to that waypoint, with what it loses in gathering speed.
-    double ahead = 0;
-  };
-
   /// For a carriage that is on a waypoint. The routes lead to the token.
   Traffic(const Railway& railway, const Routes& routes, const Carriage& own);
 
@@ -33,16 +25,27 @@ class Traffic {
   double stepsUntilTaken() const { return stepsUntilTaken_; }
   /// How that rival gets there.
   Arrival takersArrival() const;
-  /// That rival on a step from 1 to `mostSteps`.
-  const Forecast& takerOn(int step) const { return paths_[0][static_cast<std::size_t>(step - 1)]; }
   /// Whether coming to that waypoint on that step, from 1, would meet a rival head-on or from the side.
-  bool meets(Arrival arrival, int step) const;
+  bool meets(Arrival arrival, int step) const { return meetsFrom(0, arrival, step); }
+  /// The same for the rivals other than the taker. There must be a taker.
+  bool meetsBystander(Arrival arrival, int step) const { return meetsFrom(1, arrival, step); }
+  /// Whether a rival other than the taker is near enough to be followed.
+  bool hasBystanders() const { return followed_ > 1; }
 
  private:
+  /// Where a rival is expected to be.
+  struct Forecast {
+    Tile from = noTile;
+    Arrival to{.tile = noTile};
+    /// The tiles to that waypoint, with what it loses in gathering speed.
+    double ahead = 0;
+  };
+
   static constexpr std::size_t mostNeighbours = 3;
   using Path = std::array<Forecast, mostSteps>;
 
   void follow(const CarriageModel& model, const Carriage& own, const Carriage& rival);
+  bool meetsFrom(std::size_t firstPath, Arrival arrival, int step) const;
 
   const Routes& routes_;
   Tile token_;

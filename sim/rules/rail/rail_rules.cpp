@@ -154,7 +154,7 @@ class RailRules final : public Rules, private RailwayObserver {
   };
 
   void atWaypoint(Carriage& carriage) override {
-    stage_.passThrough(carriage.entity, carriage.position(settings_.track));
+    stage_.passThrough(carriage.entity, settings_.track.waypointOf(carriage.to.tile));
     const Entity& entity = stage_.world[carriage.entity];
     if (!entity.bot) return;
     RailBotMemory& memory = drivers_.find(entity.id)->memory;

@@ -151,6 +151,22 @@ TEST(RailBots, ASmartOneRepositionsWhenARivalWillBeFirst) {
   }
 }
 
+TEST(RailBots, ASmartOneCutsAcrossARivalAndCarriesOn) {
+  // A head-on collision turns both back, so only the one-sided ones make a difference.
+  std::array<int, 2> collisions{};
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    Random random(seed);
+    Yard yard(generatedLattice(random, 3, 2), {0, 2}, {}, seed);
+    yard.add({0, 0}, Direction::right, Difficulty::smart);
+    yard.add({6, 0}, Direction::left, Difficulty::normal);
+    while (!yard.railway.winner()) ASSERT_GE(yard.runToToken(), 0);
+    for (const std::string& line : yard.news) {
+      if (line.contains("hit carriage")) ++collisions[line.starts_with('0') ? 0 : 1];
+    }
+  }
+  EXPECT_GE(collisions[1], collisions[0] + 5);
+}
+
 TEST(RailBots, ASmartOneDoesNotWaitForARivalWhoNeverComes) {
   // With no choice, the rival shuttles along the middle line, always nearer to the token.
   Yard yard(twoLoops(), {5, 0});

@@ -75,4 +75,29 @@ inline TrackRows generatedScatter(Random& random, int side) {
   return largestPieceOf(grid);
 }
 
+/// Equal loops, `across` by `down`, with no dead ends. One row of them is a ladder.
+inline TrackRows generatedLattice(Random& random, int across, int down) {
+  const int width = 2 + static_cast<int>(random.below(5));
+  const int height = 2 + static_cast<int>(random.below(4));
+  Grid grid(across * width + 1, down * height + 1);
+  for (std::size_t index = 0; index < grid.size(); ++index) {
+    const Cell cell = grid.cellOf(index);
+    if (cell.column % width != 0 && cell.row % height != 0) grid.set(cell, Terrain::wall);
+  }
+  return largestPieceOf(grid);
+}
+
+/// Two equal loops that share one corner, which is the only junction.
+inline TrackRows generatedEight(Random& random) {
+  const int width = 3 + static_cast<int>(random.below(5));
+  const int height = 2 + static_cast<int>(random.below(4));
+  Grid grid(2 * width + 1, 2 * height + 1, Terrain::wall);
+  for (std::size_t index = 0; index < grid.size(); ++index) {
+    const auto [column, row] = grid.cellOf(index);
+    const bool inLoop = (column <= width && row <= height) || (column >= width && row >= height);
+    if (inLoop && (column % width == 0 || row % height == 0)) grid.set({column, row}, Terrain::floor);
+  }
+  return largestPieceOf(grid);
+}
+
 }  // namespace gamekeeper::testing

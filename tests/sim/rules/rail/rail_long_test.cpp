@@ -10,10 +10,15 @@
 namespace gamekeeper::testing {
 namespace {
 
-enum class Layout : std::uint8_t { bundled, network, sidings, branches, open };
-constexpr auto namesOf(Layout /*tag*/) { return words("bundled", "network", "sidings", "branches", "open"); }
+enum class Layout : std::uint8_t { bundled, network, sidings, branches, open, lattice, ladder, theta, eight };
+constexpr auto namesOf(Layout /*tag*/) {
+  return words("bundled", "network", "sidings", "branches", "open", "lattice", "ladder", "theta", "eight");
+}
 
-std::size_t tilesIn(const TrackRows& rows) { return readMapRows(rows).value().grid.count(Terrain::floor); }
+std::size_t tilesIn(const TrackRows& rows) {
+  const auto map = readMapRows(rows);
+  return map ? map->grid.count(Terrain::floor) : 0;
+}
 
 /// A game file's `map`. From `network` to `branches` there are ever fewer loops and more dead ends.
 Json trackOf(Layout layout, Random& random) {
@@ -25,9 +30,13 @@ Json trackOf(Layout layout, Random& random) {
       case Layout::network: rows = withFewSidings(generatedLines(random, side + 1, 0.75), random, 0.3); break;
       case Layout::sidings: rows = generatedLines(random, side, 0.75); break;
       case Layout::branches: rows = generatedLines(random, side, 0.55); break;
+      case Layout::lattice: rows = generatedLattice(random, side - 1, 3); break;
+      case Layout::ladder: rows = generatedLattice(random, side - 1, 1); break;
+      case Layout::theta: rows = generatedLattice(random, 2, 1); break;
+      case Layout::eight: rows = generatedEight(random); break;
       default: rows = generatedScatter(random, 3 * side);
     }
-    if (tilesIn(rows) >= 30) return rows;
+    if (tilesIn(rows) >= (layout <= Layout::open ? 30U : 20U)) return rows;
   }
 }
 
@@ -81,7 +90,7 @@ class Inspector {
 
 void expectCleanRound(std::uint64_t seed) {
   Random random(seed);
-  const Json map = trackOf(static_cast<Layout>(1 + seed % 4), random);
+  const Json map = trackOf(static_cast<Layout>(1 + seed % (allNames<Layout>.size() - 1)), random);
   const Grid grid = readMapRows(map.get<TrackRows>()).value().grid;
   Json bots = Json::array();
   for (std::size_t count = 1 + random.below(4); count > 0; --count) {
@@ -108,18 +117,18 @@ TEST(RailBots, EachDifficultyBeatsTheOneBelow) {
   // Twenty matches cannot tell 75% from 80%, so the short run asks only for a clear lead.
   const int matches = runsLong() ? 200 : 20;
   const double least = runsLong() ? 0.75 : 0.6;
-  for (const Layout layout : {Layout::bundled, Layout::network}) {
+  for (const Layout layout : {Layout::bundled, Layout::network, Layout::sidings, Layout::branches, Layout::open,
+                              Layout::lattice, Layout::ladder, Layout::theta}) {
+    if (!runsLong() && layout > Layout::network) break;
     EXPECT_GE(winShare(layout, Difficulty::smart, Difficulty::normal, matches), least);
     EXPECT_GE(winShare(layout, Difficulty::normal, Difficulty::dumb, matches), least);
   }
 }
 
-TEST(RailBots, EachDifficultyStillLeadsWhereThereAreFewLoopsOrNoCorridors) {
+TEST(RailBots, EachDifficultyStillLeadsWhereThereIsOneJunction) {
   if (!runsLong()) GTEST_SKIP() << "set GAMEKEEPER_LONG";
-  for (const Layout layout : {Layout::sidings, Layout::branches, Layout::open}) {
-    EXPECT_GT(winShare(layout, Difficulty::smart, Difficulty::normal, 200), 0.5);
-    EXPECT_GE(winShare(layout, Difficulty::normal, Difficulty::dumb, 200), 0.75);
-  }
+  EXPECT_GT(winShare(Layout::eight, Difficulty::smart, Difficulty::normal, 200), 0.6);
+  EXPECT_GT(winShare(Layout::eight, Difficulty::normal, Difficulty::dumb, 200), 0.6);
 }
 
 TEST(RailBots, NoneIsStuckOscillatesOrLeavesAGeneratedTrack) {

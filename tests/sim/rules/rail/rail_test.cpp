@@ -216,7 +216,7 @@ TEST(Rail, ASeedGivesTheSameRoundOnEveryCompiler) {
     for (const Entity& each : match->stage().world.slots())
       trails.insert(trails.end(), {each.position.x, each.position.y, each.heading});
   }
-  EXPECT_EQ(hashOf(trails), 536335117938050581U);
+  EXPECT_EQ(hashOf(trails), 6506949850758042792U);
 }
 
 }  // namespace gamekeeper::testing
