@@ -48,11 +48,11 @@ TEST(AiGames, AClientPlaysTheBundledSandboxToItsResults) {
   Client client(server);
   client.enter(createGame("sandbox", {{"name", "Ada"}, {"options", {{"seats", 1}, {"roundSeconds", 1}}}}));
   const Json start = client.me();
-  const std::vector<Json> guards = entitiesOfKind(client, "guard");
+  const std::vector<Json> hens = entitiesOfKind(client, "hen");
   client.send(typed("input", {{"move", {1, 0}}}));
   client.untilPhase("finished");
   EXPECT_NEAR(client.me()["x"].get<double>() - start["x"].get<double>(), 4, 0.01);
-  EXPECT_NE(entitiesOfKind(client, "guard"), guards);
+  EXPECT_NE(entitiesOfKind(client, "hen"), hens);
   EXPECT_THAT(client.state["results"], ::testing::SizeIs(3));
 }
 

@@ -118,19 +118,22 @@ TEST(BadClients, AReaderThatPausesGetsAFreshSnapshotAndAllItsEventsWhileOthersMi
   const Server server({{"busy", busyRace()}});
   Client host(server);
   Client paused(server, 4096);
-  host.enter(createGame("busy", {{"subscribe", {"mode.*"}}}));
-  paused.enter(toRoomOf(host, "watch", {{"subscribe", {"mode.*"}}}));
-  paused.until([&] { return !paused.events.empty(); });
-  host.until([&] { return host.transcript.size() > 800'000; });
-  paused.until([&] { return paused.snapshots == 2; });
-  paused.catchUp();
-  host.until([&] { return host.tick >= paused.tick; });
+  host.enter(createGame("busy"));
+  paused.enter(toRoomOf(host, "watch", {{"subscribe", {"mode.started"}}}));
+  const int snapshotsBefore = paused.snapshots;
+  // Gulped, so that the host is not a slow reader itself.
+  host.gulp(800'000);
+  paused.until([&] { return paused.snapshots > snapshotsBefore; });
+  paused.until(
+      [&, caughtUpOn = paused.tick] { return !paused.events.empty() && paused.events.back()["tick"] > caughtUpOn; });
+  ASSERT_GT(paused.events.size(), 10);
+  for (std::size_t index = 1; index < paused.events.size(); ++index) {
+    EXPECT_EQ(paused.events[index]["tick"].get<int>() - paused.events[index - 1]["tick"].get<int>(), 6);
+  }
 
-  EXPECT_EQ(host.snapshots, 1);
-  EXPECT_GT(paused.events.size(), 20);
-  const auto from = std::ranges::find(host.events, paused.events.front());
-  ASSERT_GE(host.events.end() - from, std::ssize(paused.events));
-  EXPECT_EQ(paused.events, std::vector(from, from + std::ssize(paused.events)));
+  host.until([&] { return host.tick > 10; });
+  for (std::int64_t due = host.tick + 1; host.transcript.size() < 700'000; ++due)
+    ASSERT_EQ(host.next().value()["tick"], due);
 }
 
 TEST(BadClients, SigtermWithAStalledClientTellsTheOthersAndExitsZero) {
@@ -139,7 +142,7 @@ TEST(BadClients, SigtermWithAStalledClientTellsTheOthersAndExitsZero) {
   Client stalled(server, 4096);
   Client outside(server);
   stalled.enter(toRoomOf(host.enter(createGame("busy")), "watch"));
-  host.until([&] { return host.transcript.size() > 600'000; });
+  host.gulp(600'000);
   const Descriptor halfARequest = connectTo(server.port());
   sendAll(halfARequest.get(), "GET /healthz HT");
   kill(server.process().id(), SIGTERM);

@@ -69,6 +69,7 @@ void Client::reconnect() {
 std::optional<Json> Client::next() {
   while (closing_.empty()) {
     if (steady_clock::now() > deadline_) throw std::runtime_error("waited too long; the state is " + state.dump());
+    showLife();
     std::string_view rest = unread_;
     const auto frame = takeFrame(rest);
     if (!frame) {
@@ -77,7 +78,6 @@ std::optional<Json> Client::next() {
     }
     const std::string payload(frame->payload);
     unread_.erase(0, unread_.size() - rest.size());
-    if (frame->opcode == Opcode::ping) sendBytes(clientFrame(Opcode::pong, payload));
     if (frame->opcode == Opcode::pong) return Json{{"type", "pong frame"}, {"payload", payload}};
     if (frame->opcode == Opcode::close) {
       const int code = static_cast<unsigned char>(payload.at(0)) * 256 + static_cast<unsigned char>(payload.at(1));
@@ -141,6 +141,17 @@ void Client::catchUp() {
   request({{"type", "ping"}});
   request({{"type", "ping"}});
   request({{"type", "ping"}});
+}
+
+void Client::gulp(std::size_t bytes) {
+  while (unread_.size() < bytes && receiveSome(socket_.get(), unread_, std::chrono::seconds(1))) showLife();
+}
+
+/// Unasked, since under a sanitizer a ping can wait behind megabytes that are still to be parsed.
+void Client::showLife() {
+  if (steady_clock::now() < nextPong_) return;
+  sendBytes(clientFrame(Opcode::pong, ""));
+  nextPong_ = steady_clock::now() + std::chrono::seconds(2);
 }
 
 std::string Client::closing() {

@@ -58,6 +58,8 @@ class Client : public Mirror {
   void untilPhase(const std::string& phase);
   /// Reads all that the room sent up to a tick after now.
   void catchUp();
+  /// Takes this many bytes off the socket as fast as they come, to be parsed later.
+  void gulp(std::size_t bytes);
   /// Reads to the end, and gives the close's code and reason, such as "1009 too_large: ...".
   std::string closing();
 
@@ -69,12 +71,15 @@ class Client : public Mirror {
   std::string transcript;
 
  private:
+  void showLife();
+
   std::uint16_t port_;
   Descriptor socket_;
   std::string unread_;
   std::string closing_;
   int requests_ = 0;
   std::chrono::steady_clock::time_point deadline_;
+  std::chrono::steady_clock::time_point nextPong_;
 };
 
 }  // namespace gamekeeper::testing

@@ -152,13 +152,17 @@ TEST(Play, AClientDrivesOnMonzaThroughItsFirstCheckpoint) {
 }
 
 TEST(Play, TheLargestMapArrivesInParts) {
-  Words rows(4096, std::string(4096, '#'));
-  rows[4095].replace(0, 4, "H..S");
-  const Server server({{"vast", quietHunt({{"map", rows}})}});
+  const std::string wall(4096, '#');
+  std::string map;
+  for (int row = 0; row < 4095; ++row) map.append(wall) += '\n';
+  const Folder folder(FileTexts{{"vast.txt", map + "H..S"}});
+  const Server server({{"vast", quietHunt({{"map", folder / "vast.txt"}})}});
   Client client(server);
   client.enter(joinGame("vast"));
-  rows[4095].replace(0, 4, "....");
-  EXPECT_TRUE(client.world["grid"]["rows"] == rows);
+  const Json& rows = client.world["grid"]["rows"];
+  ASSERT_EQ(rows.size(), 4096);
+  EXPECT_EQ(std::count(rows.begin(), rows.end(), Json(wall)), 4095);
+  EXPECT_EQ(rows[4095], "...." + wall.substr(4));
   EXPECT_EQ(client.me()["y"], 4095);
 }
 

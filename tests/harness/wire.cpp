@@ -74,8 +74,8 @@ void shakeHands(int socket) {
           "GET /ws HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
           "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\nSec-WebSocket-Version: 13\r\n\r\n");
   std::string reply;
-  for (int tries = 0; tries < 30 && !reply.contains("\r\n\r\n"); ++tries)
-    receiveSome(socket, reply, std::chrono::seconds(1));
+  // A byte at a time, since a frame may follow at once.
+  for (char letter = 0; !reply.ends_with("\r\n\r\n") && read(socket, &letter, 1) == 1;) reply += letter;
   if (!reply.starts_with("HTTP/1.1 101") || !reply.contains("s3pPLMBiTxaQ9kYGzzhZRbK+xOo=")) {
     throw std::runtime_error("the handshake failed: " + reply);
   }
