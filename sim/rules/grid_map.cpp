@@ -48,7 +48,7 @@ std::vector<Mark> marksOfSpawns(const MapFile& map, char playerMark, char rivalM
     }
   }
   std::ranges::sort(marks, {}, [&](Mark mark) { return std::pair(map.grid.indexOf(mark.cell), mark.letter); });
-  marks.erase(std::unique(marks.begin(), marks.end()), marks.end());
+  marks.erase(std::ranges::unique(marks).begin(), marks.end());
   return marks;
 }
 

@@ -10,8 +10,9 @@ namespace gamekeeper {
 namespace hunt {
 namespace {
 
-// A side's view is its Team plus one.
-constexpr auto spectatorView = static_cast<View>(3);
+constexpr View hidersView{1};
+constexpr View seekersView{2};
+constexpr View spectatorView{3};
 
 class Hunt final : public Rules {
  public:
@@ -135,12 +136,13 @@ class Hunt final : public Rules {
 
   View viewOf(std::optional<Team> team, EntityId /*entity*/) const override {
     if (!settings_.fog) return View::everything;
-    return team ? static_cast<View>(*team + 1) : spectatorView;
+    if (!team) return spectatorView;
+    return team == hiders ? hidersView : seekersView;
   }
 
   bool sees(View view, const Entity& entity) const override {
     if (view == spectatorView) return false;
-    const auto team = static_cast<Team>(std::to_underlying(view) - 1);
+    const Team team = view == hidersView ? hiders : seekers;
     return entity.team == team || round_.lookouts[team].anySees(cellAt(entity.position));
   }
 
