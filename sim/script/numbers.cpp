@@ -13,7 +13,7 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
 // The logarithm of 2 in two parts, of which the first times any exponent is exact.
-constexpr double ln2High = 0x1.62e42feep-1;
+constexpr double ln2High = 0x1.62e42feep-1;  // NOLINT(modernize-use-std-numbers): it is cut short on purpose
 constexpr double ln2Low = 0x1.a39ef35793c76p-33;
 
 double exponential(double x) {

@@ -92,8 +92,7 @@ class Rehearsal {
         continue;
       }
       const std::string_view item = takeItem(pattern);
-      const char times = pattern.empty() || !std::string_view("*+-?").contains(pattern[0]) ? '1' : pattern[0];
-      if (times != '1') pattern.remove_prefix(1);
+      const char times = takeTimes(pattern);
       if (!fitsAt(at, item)) {
         if (times == '1' || times == '+') return std::nullopt;
       } else if (times == '1') {
@@ -113,6 +112,14 @@ class Rehearsal {
     End end;
     bool isPosition = false;
   };
+
+  /// The mark that says how often an item repeats, or '1' if it has none.
+  static char takeTimes(std::string_view& pattern) {
+    if (pattern.empty() || !std::string_view("*+-?").contains(pattern[0])) return '1';
+    const char times = pattern[0];
+    pattern.remove_prefix(1);
+    return times;
+  }
 
   bool fitsAt(std::size_t at, std::string_view item) const {
     charge_(1 + std::ssize(item) / 2);

@@ -16,8 +16,8 @@ void chargeBytes(lua_State* lua, double bytes) {
 std::size_t startAt(lua_State* lua, int index, std::string_view subject) {
   const lua_Integer start = luaL_optinteger(lua, index, 1);
   const lua_Integer size = std::ssize(subject);
-  return static_cast<std::size_t>(start > 0 ? std::min(start - 1, size)
-                                            : (start == 0 ? 0 : std::max(start, -size) + size));
+  if (start == 0) return 0;
+  return static_cast<std::size_t>(start > 0 ? std::min(start - 1, size) : std::max(start, -size) + size);
 }
 
 std::int64_t chargeSearch(lua_State* lua, Search search) {

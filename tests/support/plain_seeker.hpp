@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <array>
 #include <optional>
 #include <set>
@@ -151,9 +152,10 @@ class PlainSeeker {
   }
 
   Step chase(Call& call) {
-    std::vector<Quarry> byDistance(call.given.visible.begin(), call.given.visible.end());
-    std::ranges::stable_sort(byDistance, {}, [&](Quarry each) { return chebyshev(each.cell, call.given.cell); });
-    for (const Quarry& quarry : byDistance) {
+    // Equal keys stay in the order that they were added.
+    std::multimap<int, Quarry> byDistance;
+    for (const Quarry& each : call.given.visible) byDistance.emplace(chebyshev(each.cell, call.given.cell), each);
+    for (const auto& [distance, quarry] : byDistance) {
       if (lists(steppedOff_, quarry) || !call.walk.stepsTo(quarry.cell)) continue;
       if (!sighting || sighting->id != quarry.id) {
         heading.reset();

@@ -12,6 +12,7 @@ constexpr Range someTime = above(0, mostSeconds, "seconds");
 /// The marks, or else some cells around the middle of the largest region.
 std::vector<Cell> chooseSpawns(const GridMap& map) {
   std::vector<Cell> cells;
+  cells.reserve(map.marks.size());
   for (const Mark& mark : map.marks) cells.push_back(mark.cell);
   if (!cells.empty()) return cells;
 

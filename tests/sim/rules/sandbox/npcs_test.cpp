@@ -114,7 +114,7 @@ TEST(Npcs, StartAsTheFileSaysAndAfreshInEachRound) {
   stepUntil(*room.match, Phase::finished);
   EXPECT_NE(room.named("tom").position, (Vec2{5, 0}));
   stepUntil(*room.match, Phase::lobby);
-  EXPECT_EQ(room.shown("cat"),
+  EXPECT_EQ(Json(room.shown("cat")),
             R"([{"kind": "cat", "name": "tom", "x": 5, "y": 0, "heading": 1.571, "speed": 0}])"_json);
 }
 
