@@ -73,9 +73,8 @@ Result<Findings> find(const std::string& path, const Additions& additions) {
   const auto text = readText(readFromDisk, path);
   if (!text) return std::unexpected(text.error());
   const Sort sort = sortOf(*text, path);
-  return sort == Sort::game  ? findGame(path, additions)
-         : sort == Sort::map ? findMap(*text, path)
-                             : findTrack(*text, path);
+  if (sort == Sort::game) return findGame(path, additions);
+  return sort == Sort::map ? findMap(*text, path) : findTrack(*text, path);
 }
 
 }  // namespace

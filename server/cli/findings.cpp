@@ -43,7 +43,10 @@ void showObjectRow(const MapObject& object, bool whole, Facts& facts) {
   facts.text("layer", object.layer);
   if (!object.kind.empty()) facts.text("kind", object.kind);
   if (object.rival) facts.flag("rival", true);
-  if (whole) return showObject(object, facts);
+  if (whole) {
+    showObject(object, facts);
+    return;
+  }
   if (!object.title().empty()) facts.text("name", object.title());
   const Vec2 place = object.cells.empty() ? object.shape.centre() : centreOf(object.cells.front());
   facts.text("at", fmt::format("{:.4g}, {:.4g}", place.x, place.y));
@@ -187,7 +190,8 @@ void markGame(const Game& game, Marker& marker) {
 }  // namespace
 
 void Findings::show(bool forPrograms, Facts& facts) const {
-  facts.text("type", game ? "game" : map ? "map" : "track");
+  const std::string_view bareType = map ? "map" : "track";
+  facts.text("type", game ? "game" : bareType);
   if (game) showGame(*game, facts);
   if (map) showMap(*map, forPrograms, facts);
   const bool onTrack = !map && !roads.empty();

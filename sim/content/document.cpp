@@ -203,13 +203,13 @@ bool Field::isFlag() const { return value_ != nullptr && value_->is_boolean(); }
 
 double Field::number(Range range, std::optional<double> fallback) const {
   if (value_ == nullptr && fallback) return *fallback;
-  if (!isNumber() || !within(value_->get<double>(), range)) refuse(remedyFor("a number", range));
-  return value_->get<double>();
+  if (!isNumber() || !within(raw().get<double>(), range)) refuse(remedyFor("a number", range));
+  return raw().get<double>();
 }
 
 std::int64_t Field::integer(Range range, std::optional<std::int64_t> fallback) const {
   if (value_ == nullptr && fallback) return *fallback;
-  const double value = isNumber() ? value_->get<double>() : 0;
+  const double value = isNumber() ? raw().get<double>() : 0;
   if (!isNumber() || value != std::floor(value) || !within(value, range)) refuse(remedyFor("a whole number", range));
   return static_cast<std::int64_t>(value);
 }
@@ -221,13 +221,13 @@ int Field::count(int least, int most, std::optional<int> fallback) const {
 bool Field::flag(std::optional<bool> fallback) const {
   if (value_ == nullptr && fallback) return *fallback;
   if (!isFlag()) refuse("use true or false");
-  return value_->get<bool>();
+  return raw().get<bool>();
 }
 
 std::string Field::text(std::size_t mostBytes, std::optional<std::string_view> fallback) const {
   if (value_ == nullptr && fallback) return std::string(*fallback);
   if (!isText()) refuse("use text in quotes");
-  const auto& text = value_->get_ref<const std::string&>();
+  const auto& text = raw().get_ref<const std::string&>();
   if (text.size() > mostBytes) refuse(fmt::format("use at most {} bytes", mostBytes));
   return text;
 }
@@ -239,7 +239,7 @@ std::string Field::name(std::optional<std::string_view> fallback) const {
 }
 
 Vec2 Field::point() const {
-  if (!isList() || value_->size() != 2) refuse("use two numbers: [x, y]");
+  if (!isList() || raw().size() != 2) refuse("use two numbers: [x, y]");
   constexpr Range anywhere{-1e7, 1e7};
   const auto both = items(2);
   return {both[0].number(anywhere), both[1].number(anywhere)};
@@ -247,7 +247,7 @@ Vec2 Field::point() const {
 
 std::size_t Field::oneOf(Names names, std::optional<std::size_t> fallback) const {
   if (value_ == nullptr && fallback) return *fallback;
-  const std::string_view word = isText() ? std::string_view(value_->get_ref<const std::string&>()) : "";
+  const std::string_view word = isText() ? std::string_view(raw().get_ref<const std::string&>()) : "";
   const auto index = findName(names, word);
   if (!index) refuse(suggestName(names, word));
   return *index;

@@ -99,15 +99,15 @@ class LineFinder {
   void search(const Field& field) {
     const Field coordinates = field["coordinates"];
     switch (field["type"].choice<Type>()) {
-      case Type::featureCollection: return forEach(field["features"], &LineFinder::search);
-      case Type::geometryCollection: return forEach(field["geometries"], &LineFinder::search);
-      case Type::feature: return searchFeature(field);
-      case Type::lineString: return addLine(coordinates);
-      case Type::multiLineString: return forEach(coordinates, &LineFinder::addLine);
-      case Type::polygon: return addOuterRing(coordinates);
-      case Type::multiPolygon: return forEach(coordinates, &LineFinder::addOuterRing);
+      case Type::featureCollection: forEach(field["features"], &LineFinder::search); break;
+      case Type::geometryCollection: forEach(field["geometries"], &LineFinder::search); break;
+      case Type::feature: searchFeature(field); break;
+      case Type::lineString: addLine(coordinates); break;
+      case Type::multiLineString: forEach(coordinates, &LineFinder::addLine); break;
+      case Type::polygon: addOuterRing(coordinates); break;
+      case Type::multiPolygon: forEach(coordinates, &LineFinder::addOuterRing); break;
       case Type::point:
-      case Type::multiPoint: return;
+      case Type::multiPoint: break;
     }
   }
 

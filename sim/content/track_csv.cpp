@@ -31,7 +31,8 @@ bool hasWord(std::string_view header, Names wanted) {
   std::size_t begin = 0;
   for (std::size_t end = 0; end <= header.size(); ++end) {
     const bool isLetter = end < header.size() && (isLower(header[end]) || isUpper(header[end]));
-    if (isLetter && !(end > begin && isUpper(header[end]) && isLower(header[end - 1]))) continue;
+    const bool startsWord = isLetter && end > begin && isUpper(header[end]) && isLower(header[end - 1]);
+    if (isLetter && !startsWord) continue;
     if (findName(wanted, header.substr(begin, end - begin))) return true;
     begin = isLetter ? end : end + 1;
   }

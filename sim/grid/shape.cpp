@@ -30,7 +30,8 @@ bool segmentsCross(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
 bool anyEdge(const Shape& shape, auto test) {
   const auto& points = shape.points;
   for (std::size_t index = 0; index < points.size(); ++index) {
-    const Vec2 before = index > 0 ? points[index - 1] : shape.hasArea() ? points.back() : points.front();
+    const Vec2 beforeFirst = shape.hasArea() ? points.back() : points.front();
+    const Vec2 before = index > 0 ? points[index - 1] : beforeFirst;
     if (test(before, points[index])) return true;
   }
   return false;

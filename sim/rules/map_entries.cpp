@@ -80,7 +80,7 @@ std::vector<std::string> kindsIn(const Field& list) {
 
 std::vector<Field> MapEntries::itemsOf(const Field& list, std::size_t most, Role role, const MapFile* map,
                                        const std::string& gamePath) {
-  const std::vector<Field> written = list.items(most);
+  std::vector<Field> written = list.items(most);
   if (map == nullptr) return written;
   std::map<std::string, Kind> kinds;
   std::map<std::string_view, int> namesakes;

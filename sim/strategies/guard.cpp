@@ -90,7 +90,10 @@ class Shift {
     const auto& reached = watch_.seeker.reachedLures;
     scene_.all(lureKind).each(here_, longestGridSide, [&](const Whereabouts& lure) {
       // One that it has been to stays listed, or it would turn back for it at the edge of its hearing.
-      if (lure.cell == here_ || std::ranges::count(reached, lure.cell) > 0) return heard.push_back(lure.cell);
+      if (lure.cell == here_ || std::ranges::count(reached, lure.cell) > 0) {
+        heard.push_back(lure.cell);
+        return;
+      }
       if (manhattan(here_, lure.cell) > orders_.hearing || !scene_.ground().connected(here_, lure.cell)) return;
       const int steps = stepsBetween(scene_.arena().board, here_, lure.cell, orders_.hearing);
       if (steps != unreached) heard.push_back(lure.cell);
