@@ -38,7 +38,8 @@ CLI::Option* addChoice(CLI::App& command, const std::string& flag, Target& choic
     const auto found = named<Enum>(text);
     if (!found)
       throw CLI::ValidationError(fmt::format("{} is {}; {}", flag, quote(text), suggestName(allNames<Enum>, text)));
-    choice = *found;
+    const Enum chosen = *found;
+    choice = chosen;
   };
   return command.add_option_function<std::string>(flag, read, help)->type_name("WORD");
 }

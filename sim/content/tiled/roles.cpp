@@ -166,11 +166,9 @@ Result<> settleSpawn(MapObject& spawn, const Floor& floor, const MapOptions& opt
   const Cell at = cellNear(map.grid, spawn.shape.centre());
   const Cell moved = floor.nearest(spawn.shape.centre(), false);
   spawn.cells = {moved};
-  const std::string problem = fmt::format("spawn, {}, is {} at [{}, {}]", spawn.label(),
-                                          onFloor                 ? "walled off"
-                                          : map.grid.contains(at) ? "in a wall"
-                                                                  : "off the map",
-                                          at.column, at.row);
+  const std::string_view offFloor = map.grid.contains(at) ? "in a wall" : "off the map";
+  const std::string problem =
+      fmt::format("spawn, {}, is {} at [{}, {}]", spawn.label(), onFloor ? "walled off" : offFloor, at.column, at.row);
   if (!onFloor && !options.snapSpawns) {
     return failure("bad_file",
                    R"(the {}; move it on to floor, or add "snapSpawns": true to the game file to use [{}, {}])",

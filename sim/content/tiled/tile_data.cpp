@@ -105,7 +105,8 @@ Result<std::vector<Gid>> fromBytes(const TileData& data, std::size_t count) {
 }  // namespace
 
 Result<std::vector<Gid>> TileData::unpack(std::size_t count) const {
-  auto tiles = !gids.empty() ? gids : encoding == Encoding::base64 ? fromBytes(*this, count) : fromCsv(text, count);
+  Result<std::vector<Gid>> tiles = gids;
+  if (gids.empty()) tiles = encoding == Encoding::base64 ? fromBytes(*this, count) : fromCsv(text, count);
   if (!tiles || tiles->size() == count) return tiles;
   return damaged(fmt::format("its data has {} tiles, and its size calls for {}", tiles->size(), count));
 }

@@ -108,7 +108,10 @@ class Mason {
       if (!map_.grid.contains(cell)) return;
       painted_[map_.grid.indexOf(cell)] = true;
       if (isFloor) floored_[map_.grid.indexOf(cell)] = true;
-      if (allWalls) return build(cell, report);
+      if (allWalls) {
+        build(cell, report);
+        return;
+      }
       const auto tile = wallTiles_.find(unflipped(gid));
       if (tile == wallTiles_.end()) return;
       if (report.reason.empty()) report.reason = "the tile property " + *tile->second;
@@ -117,7 +120,10 @@ class Mason {
   }
 
   void layShapes(const Layer& layer, LayerReport& report) {
-    if (!drawsGround(layer, options_)) return noteSolidObjects(layer);
+    if (!drawsGround(layer, options_)) {
+      noteSolidObjects(layer);
+      return;
+    }
     std::vector<bool> covered(map_.grid.size());
     std::size_t thin = 0;
     for (const MapObject& object : layer.objects) {
