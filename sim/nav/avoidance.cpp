@@ -245,7 +245,7 @@ void moveTogether(const Ground& ground, std::span<Mover> movers) {
     if (mover.manner == Manner::yields) longest = std::max(longest, mover.stride);
   }
   const int parts = static_cast<int>(std::clamp<double>(std::ceil(longest / longestPart), 1, mostParts));
-  thread_local Shuffle shuffle;
+  static thread_local Shuffle shuffle;
   for (int part = 0; part < parts; ++part) shuffle.run(ground, movers, 1.0 / parts);
 }
 

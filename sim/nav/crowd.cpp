@@ -58,7 +58,7 @@ Vec2 Crowd::lead(Walker& walker) {
 void Crowd::step() {
   walkers_.removeIf([&](const Walker& walker) { return !world_.alive(walker.entity); });
   planForThoseWaiting();
-  thread_local std::vector<Mover> kept;
+  static thread_local std::vector<Mover> kept;
   std::vector<Mover>& movers = kept;
   movers.clear();
   for (Walker& walker : walkers_) {

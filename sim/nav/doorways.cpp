@@ -1,7 +1,5 @@
 #include "sim/nav/doorways.hpp"
 
-#include <numeric>
-
 namespace gamekeeper {
 namespace {
 
@@ -52,7 +50,7 @@ std::optional<Doorways::Place> Doorways::placeOf(Cell cell) const {
 
 void Doorways::group(OpenDoors open, std::vector<Place>& groups) const {
   groups.resize(sills_.size() + zonesAtDoors_.size());
-  std::iota(groups.begin(), groups.end(), Place{0});
+  for (Place place = 0; place < groups.size(); ++place) groups[place] = place;
   const auto rootOf = [&](Place place) {
     while (groups[place] != place) place = groups[place] = groups[groups[place]];
     return place;

@@ -168,7 +168,7 @@ void Hierarchy::finish(Search& search, OpenDoors open, std::vector<Cell>& waypoi
 
 /// Links only lead upward, so taking the nodes in order of rank settles each without a heap.
 void Hierarchy::climb(Search& search) const {
-  thread_local RisingRanks kept;
+  static thread_local RisingRanks kept;
   RisingRanks& waiting = kept;
   waiting.begin(cells_.size());
   for (const Node node : search.forward.reached()) waiting.add(node);
@@ -198,7 +198,7 @@ void Hierarchy::crossByTable(Search& search) const {
     Cost cost = 0;
     Node node = 0;
   };
-  thread_local std::vector<Exit> kept;
+  static thread_local std::vector<Exit> kept;
   std::vector<Exit>& exits = kept;
   exits.clear();
   for (const Node node : search.backward.reached()) {

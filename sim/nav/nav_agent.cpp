@@ -107,7 +107,7 @@ void NavAgent::review(const Ground& ground, Disc body, double stride) {
 
 void NavAgent::catchUp(const Ground& ground, Disc body, std::int64_t& budget) {
   if (status_ != NavStatus::moving || !needsPath_ || budget <= 0) return;
-  thread_local Path path;
+  static thread_local Path path;
   if (!ground.findPath(cellUnder(ground, body), safeCellAt(target_), path)) {
     setOut(ground, body);
     return;

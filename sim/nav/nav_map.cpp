@@ -47,7 +47,7 @@ void NavMap::findPath(Cell from, Cell to, OpenDoors open, Path& path) const {
     return;
   }
 
-  thread_local Search kept;
+  static thread_local Search kept;
   Search& search = kept;
   search.begin(from, to, subgoals_.size());
   const auto linkIn = [&](Cell end, Labels& labels) {

@@ -104,7 +104,10 @@ void pathsAgainstAStar(benchmark::State& state) {
     double product = 1;
     for (const PublishedMap& each : publishedMaps) {
       const auto published = loadPublished(each);
-      if (!published) return state.SkipWithError("GAMEKEEPER_TEST_DATA is not set");
+      if (!published) {
+        state.SkipWithError("GAMEKEEPER_TEST_DATA is not set");
+        return;
+      }
       std::vector<Trip> trips;
       for (std::size_t row = 0; row < published->trips.size(); row += static_cast<std::size_t>(state.range(0))) {
         trips.push_back(published->trips[row]);
