@@ -13,7 +13,7 @@ namespace gamekeeper::testing {
 namespace {
 
 /// Connects first and then sends from all at once. Gives how many got each room or error code.
-std::map<std::string, int> rush(const Server& server, std::list<Client>& clients, int count, Json request) {
+std::map<std::string, int> rush(const Server& server, std::list<Client>& clients, int count, const Json& request) {
   for (int index = 0; index < count; ++index) clients.emplace_back(server);
   for (Client& client : clients) client.send(request);
   std::map<std::string, int> outcomes;

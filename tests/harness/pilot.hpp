@@ -1,6 +1,7 @@
 // Drives a car as a careful person would, from nothing but what a client is sent.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "sim/core/input.hpp"
@@ -24,7 +25,9 @@ class Pilot {
   static constexpr std::size_t unplaced = SIZE_MAX;
 
  private:
-  std::size_t after(std::size_t index) const { return index + 1 < points_.size() ? index + 1 : (closed_ ? 0 : index); }
+  std::size_t after(std::size_t index) const {
+    return closed_ ? (index + 1) % points_.size() : std::min(index + 1, points_.size() - 1);
+  }
 
   bool closed_;
   double grip_;

@@ -65,7 +65,7 @@ TEST(Envelope, ABadInputNamesItsFieldAndTheRemedy) {
   EXPECT_THAT(verdictOn(R"({"type":"input","seq":9007199254740993})"), HasSubstr("bad_input: seq"));
   EXPECT_THAT(verdictOn(R"({"type":"input","move":"north"})", Controls::move),
               HasSubstr("use up, down, left, right or none"));
-  for (const std::string move : {"[1]", "[1,2,3]", "[1,null]", "[[1,2]]", "[1,\"2\"]", "{\"x\":1,\"y\":2}"}) {
+  for (const std::string move : {"[1]", "[1,2,3]", "[1,null]", "[[1,2]]", "[1,\"2\"]", R"({"x":1,"y":2})"}) {
     EXPECT_THAT(verdictOn(R"({"type":"input","move":)" + move + "}", Controls::course), HasSubstr("use two numbers"))
         << move;
   }

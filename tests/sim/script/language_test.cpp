@@ -11,7 +11,7 @@ TEST(Language, WhatWasReplacedStillAnswersAsLuaDoes) {
            "return 2^3^2 .. ' ' .. -2^2 .. ' ' .. 2^-1 .. ' ' .. 3 ^ 2 + 1 .. ' ' .. '2'^'3' .. ' ' .. 2^20 .. ' ' .. "
            "2^2.0",
            "local t = {1, 2, 3} return#t * 2 - -#t + 2^#t + #'a#^' + #[==[]]#]==] --[[ # ^ ]] + #{#t} -- #",
-           "return '#\\'^' .. \"\\\"#\" .. #setmetatable({}, {__len = function() return 7 end})",
+           R"(return '#\'^' .. "\"#" .. #setmetatable({}, {__len = function() return 7 end}))",
            "local t = {1, 2} table.insert(t, 9) table.insert(t, 1, 8) table.remove(t, 2) return table.concat(t, ',')",
            "return tostring(table.remove({})) .. select('#', table.unpack({1, 2, 3}, 2)) .. table.pack(1, nil).n",
            "return table.concat(table.move({1, 2, 3}, 1, 3, 2), '-', 2) .. rawlen({1, 2}) .. rawlen('abc')",
@@ -35,7 +35,7 @@ TEST(Language, WhatWasReplacedStillAnswersAsLuaDoes) {
 TEST(Language, PairsAndNextGoInTheOrderOfTheKeys) {
   const std::string table = "local t, keys = {z = 0, [true] = 0, a = 0, [1.5] = 0, [10] = 0, [2] = 0, [-1] = 0}, '' ";
   for (const std::string walk : {"pairs(t)", "next, t"}) {
-    EXPECT_EQ(outcomeOf(table + "for k in " + walk + " do keys = keys .. tostring(k) .. ' ' end return keys"),
+    EXPECT_EQ(outcomeOf(fmt::format("{}for k in {} do keys = keys .. tostring(k) .. ' ' end return keys", table, walk)),
               "-1 2 10 1.5 a z true ");
   }
   EXPECT_THAT(outcomeOf("pairs({[{}] = 1})"), HasSubstr("a table as a key has no fixed order"));

@@ -166,7 +166,7 @@ TEST(ScriptBindings, AMistakeSaysWhatToDo) {
            {"ctx.room.show('v', 0/0)", "not finite"},
            {"ctx.room.show('v', 1 << 60)", "2^53"},
            {"ctx.room.show('v', {'\\xC3'})", "not UTF-8"},
-           {"ctx.room.show('\\xED\\xA0\\x80', 1)", "not UTF-8"},
+           {R"(ctx.room.show('\xED\xA0\x80', 1))", "not UTF-8"},
            {"ctx.room.show('v', {print})", "holds a function"},
            {"local t = {} t.t = t ctx.room.show('v', t)", "holds itself"},
            {"ctx.room.show('v', {[5] = 1, ['5'] = 2})", "same as text"},
