@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "server/embedded.hpp"
+#include "sim/content/file_sort.hpp"
 #include "sim/content/files.hpp"
 #include "sim/core/names.hpp"
 
@@ -17,10 +18,12 @@ constexpr std::string_view folderGameFile = "game.json";
 
 /// Other JSON, such as a map or a package.json, may lie beside game files. A broken game file must still be reported.
 bool looksLikeGameFile(const fs::path& path) {
-  if (!findName(words(".json", ".jsonc"), path.extension().string()) || path.filename().string().starts_with('.'))
-    return false;
+  if (!hasExtension(path, words(".json", ".jsonc")) || path.filename().string().starts_with('.')) return false;
   const auto text = readText(readFromDisk, path);
-  return !text || text->contains("\"rules\"") || text->contains("\"map\"");
+  if (!text) return true;
+  // Tiled's JSON has `"type": "map"`. Folders are polled, so a large one is not parsed unless it has to be.
+  if (!text->contains("\"rules\"")) return text->contains("\"map\"") && !text->contains("\"tilewidth\"");
+  return sortOf(*text, path) == FileSort::game;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "server/embedded.hpp"
 #include "server/game_paths.hpp"
+#include "server/log.hpp"
 #include "sim/core/archive.hpp"
 
 namespace gamekeeper {
@@ -76,6 +77,9 @@ void GameShelf::load(const std::string& path, Entry& entry, Changes& changes) {
   } else {
     entry.hosted = std::make_shared<HostedGame>(*game, encodeWorld(**game));
     changes.loaded.push_back(entry.hosted);
+    for (const std::string& note : (*game)->notes) {
+      log(LogLevel::warn, "game note", {{"game", (*game)->name}, {"note", note}});
+    }
   }
 }
 

@@ -1,41 +1,16 @@
 #include "server/cli/check.hpp"
 
-#include <algorithm>
 #include <filesystem>
 
 #include "server/catalogue.hpp"
 #include "server/cli/findings.hpp"
 #include "server/cli/table.hpp"
+#include "sim/content/file_sort.hpp"
 #include "sim/content/track_file.hpp"
 #include "sim/core/facts_json.hpp"
 
 namespace gamekeeper {
 namespace {
-
-enum class Sort : std::uint8_t { game, map, track };
-
-Sort sortOfJson(std::string_view text, const std::string& path, std::string_view extension) {
-  if (findName(words(".tmj", ".tsj", ".tj"), extension)) return Sort::map;
-  if (findName(words(".geojson"), extension)) return Sort::track;
-  auto document = Document::parse(text, path, "bad_file");
-  if (!document) return Sort::game;
-  return *document->read([](const Field& root) {
-    if (root["rules"] || root["map"]) return Sort::game;
-    if (root["layers"] || root["tilewidth"]) return Sort::map;
-    return root["features"] || root["geometry"] || root["geometries"] || root["coordinates"] ? Sort::track : Sort::game;
-  });
-}
-
-/// A text map has at most a few digits, in its header, and a table of points is mostly digits.
-Sort sortOf(std::string_view text, const std::string& path) {
-  const std::string extension = std::filesystem::path(path).extension().string();
-  if (findName(words(".json", ".jsonc"), extension) || firstLetterOf(text) == '{' || firstLetterOf(text) == '/') {
-    return sortOfJson(text, path, extension);
-  }
-  if (firstLetterOf(text) == '<' || findName(words(".map", ".tmx"), extension)) return Sort::map;
-  const auto digits = std::ranges::count_if(text, [](char letter) { return letter >= '0' && letter <= '9'; });
-  return findName(words(".csv", ".tsv"), extension) || digits > std::ssize(text) / 4 ? Sort::track : Sort::map;
-}
 
 Result<Findings> findGame(const std::string& path, const Additions& additions) {
   const auto game = loadOneGame(path, additions);
@@ -72,9 +47,9 @@ Result<Findings> find(const std::string& path, const Additions& additions) {
   if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return findGame(path, additions);
   const auto text = readText(readFromDisk, path);
   if (!text) return std::unexpected(text.error());
-  const Sort sort = sortOf(*text, path);
-  if (sort == Sort::game) return findGame(path, additions);
-  return sort == Sort::map ? findMap(*text, path) : findTrack(*text, path);
+  const FileSort sort = sortOf(*text, path);
+  if (sort == FileSort::game) return findGame(path, additions);
+  return sort == FileSort::map ? findMap(*text, path) : findTrack(*text, path);
 }
 
 }  // namespace

@@ -129,7 +129,8 @@ class Marker {
   explicit Marker(Picture& picture) : picture_(picture) {}
 
   void object(const MapObject& object, bool labelled) {
-    const std::string_view colour = colourOf(object.rival ? "rival spawn" : nameOf(object.role));
+    const std::string_view colour =
+        colourOf(object.rival ? "rival spawn" : nameOf(object.startsPlayers() ? Role::spawn : object.role));
     std::vector<Vec2> cells(object.cells.size());
     std::ranges::transform(object.cells, cells.begin(), centreOf);
     picture_.line(outlineOf(object.shape), colour, 2, object.role == Role::zone ? 0.9 : 0.4);

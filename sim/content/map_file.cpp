@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/content/file_sort.hpp"
 #include "sim/content/tiled/roles.hpp"
 #include "sim/content/tiled/walls.hpp"
 
@@ -41,7 +42,9 @@ std::optional<std::string> MapFile::missingWalls() const {
 
 Result<MapFile> readMapFile(std::string_view text, const std::string& path, const Files& files,
                             const MapOptions& options) {
-  if (firstLetterOf(text) == '<' || firstLetterOf(text) == '{') return readTiled(text, path, files, options);
+  const char first = firstLetterOf(text);
+  if (first == '<' || first == '{' || hasExtension(path, words(".tmx", ".tmj", ".json")))
+    return readTiled(text, path, files, options);
   auto drawn = readTextMap(text, path, options.markLetters);
   if (!drawn) return std::unexpected(drawn.error());
   return MapFile{std::move(*drawn), path};

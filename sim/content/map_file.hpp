@@ -67,8 +67,8 @@ struct MapFile : TextMap {
   std::optional<std::string> missingWalls() const;
 };
 
-/// Tiled's XML and JSON are known by how they start, and anything else is a text map. `files` gives the tilesets and
-/// templates that it names.
+/// Tiled's XML and JSON are known by how they start or by their extensions, and anything else is a text map. `files`
+/// gives the tilesets and templates that it names.
 Result<MapFile> readMapFile(std::string_view text, const std::string& path, const Files& files,
                             const MapOptions& options = {});
 

@@ -49,6 +49,7 @@ struct MapObject {
 
   /// What it is found by: its name, or else its class.
   const std::string& title() const { return name.empty() ? className : name; }
+  bool startsPlayers() const { return !rival && !cells.empty() && (role == Role::spawn || role == Role::zone); }
   /// For messages: `object 12 "gate" in layer "Things"`.
   std::string label() const;
 };

@@ -40,10 +40,9 @@ MapFile readFromFile(const GameFile& file, const Field& reference, std::string_v
 std::vector<Mark> marksOfSpawns(const MapFile& map, char playerMark, char rivalMark) {
   std::vector<Mark> marks;
   for (const MapObject& object : map.objects) {
-    if (object.role != Role::spawn && object.role != Role::zone) continue;
-    if (!object.rival) {
+    if (object.startsPlayers()) {
       for (const Cell cell : object.cells) marks.push_back({playerMark, cell});
-    } else if (rivalMark != 0 && !object.cells.empty()) {
+    } else if (object.rival && rivalMark != 0 && !object.cells.empty()) {
       marks.push_back({rivalMark, object.cells[object.cells.size() / 2]});
     }
   }

@@ -70,7 +70,8 @@ Patrol readRoute(const StrategyFields& fields, const Field& points) {
 StrategyPtr readPatrol(const StrategyFields& fields) {
   const Field points = fields.either("points", "waypoints");
   Patrol route = readRoute(fields, points);
-  if (route.points.empty()) points.refuse("use a list of places, such as [[1, 1], [5, 1]]");
+  if (route.points.empty())
+    points.refuse("use a list of places, such as [[1, 1], [5, 1]], or the name of a patrol on the map");
   return patrol(std::move(route));
 }
 

@@ -123,7 +123,8 @@ class RoadReader {
 
   std::vector<ControlPoint> pointsInFile(const Field& reference) const {
     const auto [path, contents] = file_.open(reference);
-    Survey track = reference.take(isGeoJson(contents) ? readOnGlobe(contents, path) : readTrackCsv(contents, path));
+    Survey track =
+        reference.take(isGeoJson(contents, path) ? readOnGlobe(contents, path) : readTrackCsv(contents, path));
     for (const std::string& note : track.notes) file_.game().notes.push_back(fmt::format("{}: {}", path, note));
     const double width = usualWidth();
     const bool replaceWidths = !track.hasWidths || key("width");

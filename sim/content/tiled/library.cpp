@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "sim/content/file_sort.hpp"
 #include "sim/content/tiled/tiled_map.hpp"
 
 namespace gamekeeper::tiled {
@@ -43,8 +44,7 @@ std::shared_ptr<const Tileset> readTileset(const Element& element) {
 
 /// Tiled's own tiles for automapping, and bare pictures, have no properties and no file that we could read.
 bool saysNothing(const std::string& source) {
-  const std::string extension = source.substr(source.rfind('.') + 1);
-  return source.starts_with(":/") || source.starts_with("qrc:") || findName(words("png", "jpg", "jpeg"), extension);
+  return source.starts_with(":/") || source.starts_with("qrc:") || hasExtension(source, words(".png", ".jpg", ".jpeg"));
 }
 
 void readShape(const Element& element, SavedObject& object) {
@@ -83,7 +83,9 @@ SavedObject overlaid(SavedObject object, const Element& element, const Tilesets&
 }  // namespace
 
 Element::Ptr parseAs(std::string_view type, std::string_view text, const std::string& path) {
-  Element::Ptr root = firstLetterOf(text) == '<' ? parseXml(text, path) : parseJson(text, path);
+  const char first = firstLetterOf(text);
+  const bool isXml = first == '<' || (first != '{' && hasExtension(path, words(".tmx", ".tsx", ".tx")));
+  Element::Ptr root = isXml ? parseXml(text, path) : parseJson(text, path);
   if (const std::string found = root->type(); found != type) {
     const bool known = findName(words("map", "tileset", "template", "world"), found).has_value();
     throw BadField(fmt::format("{}: is {}; use a {} that Tiled saved", path,

@@ -102,6 +102,9 @@ std::string kindOf(const MapObject& object, Role role, const std::vector<std::st
 }  // namespace
 
 Casting castAs(const MapObject& object, const MapOptions& options, bool inGroundLayer) {
+  if (object.title().empty() && !object.layer.empty() && !inGroundLayer) {
+    return castAs({.name = object.layer, .props = object.props}, options, true);
+  }
   auto role = roleOrKindIn(object.className, options, inGroundLayer);
   if (!role) role = roleOrKindIn(object.name, options, inGroundLayer || !object.className.empty());
   // A class of `spawn` leaves it to the name to say of what.

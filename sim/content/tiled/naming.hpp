@@ -17,7 +17,7 @@ struct Casting {
 
 /// The class decides, or else the name. Either may have the word for a role or a kind among others, as `Spawn Point`
 /// and `frontDoor` do. But where an object has a class of some other meaning, or is part of the ground, its name must
-/// say nothing else: an `event` named `Knock on door` is a zone.
+/// say nothing else: an `event` named `Knock on door` is a zone. An object with neither goes by its layer's name.
 Casting castAs(const MapObject& object, const MapOptions& options, bool inGroundLayer = false);
 
 /// Whether a zone is where the players start, on a map that has no spawn: `start`, `player-start` or `Player`.

@@ -153,7 +153,10 @@ std::vector<MapObject*> spawnsOf(MapFile& map) {
   for (MapObject& object : map.objects) {
     if (object.role != Role::spawn && (hasOwn || object.role != Role::zone || !marksStart(object))) continue;
     object.cells = floorUnder(object.shape, map.grid);
-    if (object.role == Role::spawn || !object.cells.empty()) spawns.push_back(&object);
+    if (object.role == Role::zone && object.cells.empty()) continue;
+    if (object.role == Role::zone)
+      map.notes.push_back(fmt::format("There is no spawn, so players start on {}.", object.label()));
+    spawns.push_back(&object);
   }
   return spawns;
 }
