@@ -43,7 +43,7 @@ int Race::freeGridSlot() const {
   for (const Racer& racer : racers_) {
     if (const auto slot = static_cast<std::size_t>(racer.gridSlot); slot < taken.size()) taken[slot] = true;
   }
-  return static_cast<int>(std::find(taken.begin(), taken.end(), false) - taken.begin());
+  return static_cast<int>(std::ranges::find(taken, false) - taken.begin());
 }
 
 EntityId Race::enter(std::optional<Team> /*team*/) {
