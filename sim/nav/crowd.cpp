@@ -12,17 +12,20 @@ constexpr std::int64_t searchWorkPerSecond = 4'000'000;
 constexpr double leastProgress = 0.2;
 /// After this much with no progress, a walker settles beside those who fill its target, however far off that is.
 constexpr double patienceAtTarget = 5;
-/// It squeezes through the others after this much: with the right of way, in a narrow passage, or in any case.
+/// It squeezes through the others after this much: with the right of way, or in a narrow passage.
 constexpr double patienceInFront = 8;
 constexpr double patienceInPassage = 12;
-constexpr double patienceInQueue = 300;
 /// Enough to pass one body.
 constexpr double squeeze = 1.25;
 
 }  // namespace
 
-Crowd::Crowd(World& world, const Ground& ground, int tickRate)
-    : world_(world), ground_(ground), tickRate_(tickRate), budget_(searchWorkPerSecond / tickRate) {}
+Crowd::Crowd(World& world, const Ground& ground, int tickRate, double patience)
+    : world_(world),
+      ground_(ground),
+      tickRate_(tickRate),
+      patience_(patience),
+      budget_(searchWorkPerSecond / tickRate) {}
 
 Disc Crowd::bodyOf(const Walker& walker) const {
   return {world_[walker.entity].position, world_[walker.entity].radius};
@@ -133,7 +136,7 @@ void Crowd::judgeProgress(Walker& walker, const Mover& mover, double advance) {
   } else {
     notes.squeezing = std::max(0.0, notes.squeezing - mover.pace);
   }
-  if (notes.stuck > patienceInFront || notes.wedged > patienceInPassage || notes.stalled > patienceInQueue) {
+  if (notes.stuck > patienceInFront || notes.wedged > patienceInPassage || notes.stalled > patience_) {
     notes.squeezing = squeeze;
     notes.stalled = 0;
   }

@@ -51,7 +51,8 @@ struct Walker {
 /// that has been added and is alive.
 class Crowd {
  public:
-  Crowd(World& world, const Ground& ground, int tickRate);
+  /// A walker that gets no nearer in `patience` cells of travel squeezes through the others. Long queues need much.
+  Crowd(World& world, const Ground& ground, int tickRate, double patience = 300);
 
   /// A walker leaves by itself when its entity is despawned. References last until the next add, remove or step.
   Walker& add(Walker walker) { return walkers_.add(std::move(walker)); }
@@ -90,6 +91,7 @@ class Crowd {
   World& world_;
   const Ground& ground_;
   int tickRate_;
+  double patience_;
   PerEntity<Walker> walkers_;
   /// The search work that is left for this tick. A long search leaves a debt for later ticks.
   std::int64_t budget_;

@@ -31,8 +31,11 @@ StrategyPtr readRandomWalk(const StrategyFields& fields) {
 StrategyPtr readDivided(const StrategyFields& fields) {
   StrategyPtr a = fields.nested(fields.either("a", "A"));
   StrategyPtr b = fields.nested(fields.either("b", "B"));
-  const double abProb = fields["abProb"].number(probability);
-  return fields["baProb"].take(divided(std::move(a), std::move(b), abProb, fields["baProb"].number(probability)));
+  // Both are asked for first, so that neither is taken for a misspelling of the other.
+  const Field ab = fields["abProb"];
+  const Field ba = fields["baProb"];
+  const double abProb = ab.number(probability);
+  return ba.take(divided(std::move(a), std::move(b), abProb, ba.number(probability)));
 }
 
 StrategyPtr readMarkov(const StrategyFields& fields) {

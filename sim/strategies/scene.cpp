@@ -3,9 +3,19 @@
 #include <algorithm>
 
 namespace gamekeeper {
+namespace {
+
+/// In cells of travel. Players mind a long shoving match at a junction more than a brief overlap.
+constexpr double patience = 16;
+
+}  // namespace
 
 Scene::Scene(const Arena& arena, World& world, int tickRate)
-    : arena_(arena), world_(world), tickRate_(tickRate), ground_(arena.nav), crowd_(world, ground_, tickRate) {}
+    : arena_(arena),
+      world_(world),
+      tickRate_(tickRate),
+      ground_(arena.nav),
+      crowd_(world, ground_, tickRate, patience) {}
 
 void Scene::survey(std::span<const EntityId> overlooked) {
   ++surveys_;

@@ -56,6 +56,7 @@ TEST(NpcFile, RefusesBadInputWithItsPlaceInTheFile) {
       {R"({"type": "randomWalk", "changeProb": 1.5})", "npcs[0].strategy.changeProb is 1.5; use a number from 0 to 1"},
       {R"({"type": "divided", "a": "idle", "b": "idle", "abProb": 0, "baProb": -1})", "strategy.baProb is -1"},
       {R"({"type": "divided", "a": "idle", "abProb": 0, "baProb": 0})", "strategy.b is missing"},
+      {R"({"type": "divided", "a": "idle", "b": "idle", "baProb": 0})", "abProb is missing; use a number"},
       {R"({"type": "markov", "strategies": ["idle", "idle"], "matrix": [[1, 0], [0.5, 0.4]]})",
        "strategy.matrix[1]: the row sums to 0.9"},
       {R"({"type": "markov", "strategies": ["idle", "idle"], "matrix": [[1, 0], [2, -1]]})", "matrix[1][0] is 2"},
