@@ -47,16 +47,12 @@ Result<> drawFirstMatch(const GamePtr& game, const SimulateOptions& options) {
   return picture.write(options.svg, fmt::format("{}, seed {}", game->name, options.seed));
 }
 
-Result<> showOneMatch(const GamePtr& game, const SimulateOptions& options, Facts& facts) {
-  const auto played = playMatch(game, options.seed, options, nullptr);
-  if (!played) return std::unexpected(played.error());
-  const Match& match = **played;
+void showMatch(const Match& match, Facts& facts) {
   facts.integer("ticks", match.stage().tick);
   facts.text("hash", fmt::format("{:016x}", hashOf(match)));
   match.rules().showRoom(facts);
   showCustom(match, facts);
   showResults(match, "standings", std::numeric_limits<std::size_t>::max(), facts);
-  return {};
 }
 
 /// Matches are tallied in the order of their seeds, so the report does not depend on the threads.
@@ -112,9 +108,18 @@ Result<> simulate(const SimulateOptions& options, const Additions& additions) {
   Facts facts;
   facts.text("game", (*game)->name);
   facts.text("seed", std::to_string(options.seed));
-  auto played = options.matches > 0 ? Trials(*game, options).show(facts) : showOneMatch(*game, options, facts);
-  if (played) fmt::print("{}", options.json ? toJson(facts) + '\n' : toText(facts));
-  return played;
+  // It outlives the printing, since the keys of a script's facts are its own.
+  std::unique_ptr<Match> match;
+  if (options.matches > 0) {
+    if (auto tallied = Trials(*game, options).show(facts); !tallied) return tallied;
+  } else {
+    auto played = playMatch(*game, options.seed, options, nullptr);
+    if (!played) return std::unexpected(played.error());
+    match = std::move(*played);
+    showMatch(*match, facts);
+  }
+  fmt::print("{}", options.json ? toJson(facts) + '\n' : toText(facts));
+  return {};
 }
 
 }  // namespace gamekeeper

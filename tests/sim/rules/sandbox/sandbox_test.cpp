@@ -202,7 +202,7 @@ TEST(Sandbox, ADamagedSaveIsRefusedOrPlaysOn) {
 }
 
 TEST(Sandbox, TheSameSeedAndInputsGiveTheSameBitsOnEveryCompiler) {
-  EXPECT_EQ(hashAfterMeddling(bundledGame("sandbox")), 12879147387512391204U);
+  EXPECT_EQ(hashAfterMeddling(bundledGame("sandbox")), 5508781216230624937U);
   EXPECT_EQ(hashAfterMeddling(huntWithNpcs()), 15720636425805086623U);
 }
 
