@@ -4,8 +4,8 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
 #include <array>
+#include <map>
 #include <optional>
 #include <set>
 #include <utility>

@@ -79,7 +79,9 @@ class Look {
   Disc body() const { return {bot_.position, bot_.radius}; }
   double distanceTo(Vec2 place) const { return length(place - bot_.position); }
   double sightRange() const { return given_.fog ? given_.fog->range() * bot_.effects.sight : anyRange; }
-  bool knowsOf(Vec2 place) const { return given_.fog == nullptr || scene_.sees(bot_, given_.fog->reaching(sightRange()), place); }
+  bool knowsOf(Vec2 place) const {
+    return given_.fog == nullptr || scene_.sees(bot_, given_.fog->reaching(sightRange()), place);
+  }
   bool reaches(Vec2 place) const { return given_.ground.connected(cellAt(bot_.position), cellAt(place)); }
   const PlannedPickup& planned(std::size_t pickup) const { return given_.pickups.plan().pickups[pickup]; }
 
