@@ -21,9 +21,7 @@ bool looksLikeGameFile(const fs::path& path) {
   if (!hasExtension(path, words(".json", ".jsonc")) || path.filename().string().starts_with('.')) return false;
   const auto text = readText(readFromDisk, path);
   if (!text) return true;
-  // Tiled's JSON has `"type": "map"`. Folders are polled, so a large one is not parsed unless it has to be.
-  if (!text->contains("\"rules\"")) return text->contains("\"map\"") && !text->contains("\"tilewidth\"");
-  return sortOf(*text, path) == FileSort::game;
+  return (text->contains("\"rules\"") || text->contains("\"map\"")) && sortOf(*text, path) == FileSort::game;
 }
 
 }  // namespace

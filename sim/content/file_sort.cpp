@@ -26,6 +26,8 @@ FileSort sortOf(std::string_view text, const std::string& path) {
   const char first = firstLetterOf(text);
   if (first == '<' || hasExtension(path, words(".map", ".tmx", ".tmj", ".tsj", ".tj"))) return FileSort::map;
   if (hasExtension(path, words(".csv", ".tsv", ".geojson"))) return FileSort::track;
+  // This spares a large map being parsed twice.
+  if (text.contains(R"("tilewidth")") && !text.contains(R"("rules")")) return FileSort::map;
   if (first == '{' || first == '/' || hasExtension(path, words(".json", ".jsonc"))) {
     auto document = Document::parse(text, path, "bad_file");
     return document ? document->read(sortOfJson).value_or(FileSort::game) : FileSort::game;
