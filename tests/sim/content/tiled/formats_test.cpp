@@ -87,7 +87,7 @@ TEST(TiledFormats, WhatIsWrongIsNamedWithItsPlace) {
           {withObject(R"(<object x="1,5"/>)"), "line 3: x is \"1,5\""},
           {withObject(R"(<object><polygon points="0,0 nan,1"/></object>)"), "has the point \"nan,1\""},
           {withObject("<object name=\"caf\xe9\"/>"), "not UTF-8"},
-          {withData(R"(<data encoding="csv">-1</data>)"), "layer \"A\": tile 1: \"-1\" is not a tile's number"},
+          {withData(R"(<data encoding="csv">-1</data>)"), R"(layer "A": tile 1: "-1" is not a tile's number)"},
           {withData(R"(<data><tile gid="x"/></data>)"), "line 2: \"x\" is not a tile's number"},
           {withData(R"(<data encoding="base64">A*AAAA==</data>)"), "is not base64"},
           {withData(R"(<data encoding="base64" compression="zlib">AAAAAA==</data>)"), "zlib data is damaged"},

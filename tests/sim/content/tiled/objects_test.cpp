@@ -39,7 +39,7 @@ TEST(TiledObjects, TheClassOrElseTheNameGivesTheRole) {
            {R"(name="Coin 12")", "pickup coin"},
            {R"(type="Pickup" name="gem")", "pickup gem"},
        }) {
-    const MapObject object = roomsWith("<object x=\"25\" y=\"25\" " + attributes + "/>", options).objects.at(0);
+    const MapObject object = roomsWith(R"(<object x="25" y="25" )" + attributes + "/>", options).objects.at(0);
     const std::string detail = object.rival ? "rival" : object.kind;
     EXPECT_EQ(std::string(nameOf(object.role)) + (detail.empty() ? "" : " " + detail), expected) << attributes;
   }

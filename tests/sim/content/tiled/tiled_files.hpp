@@ -100,8 +100,7 @@ inline std::string tmxLayer(const std::string& name, const std::vector<std::stri
                             const std::string& more = "") {
   std::vector<std::uint32_t> gids;
   for (const std::string& row : rows) {
-    for (const char tile : row)
-      gids.push_back(tile == '.' ? 0 : tile == '#' ? 1 : static_cast<std::uint32_t>(tile - '0'));
+    for (const char tile : row) gids.push_back(tile == '#' ? 1 : static_cast<std::uint32_t>(std::max(tile - '0', 0)));
   }
   return fmt::format("<layer name=\"{}\">{}{}</layer>\n", name, more, xmlDataOf(gids, "csv"));
 }

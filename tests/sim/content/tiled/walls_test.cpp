@@ -10,13 +10,13 @@ Rows wallsUnder(const std::string& objects, const std::string& attributes = "") 
 
 const std::string villageMap =
     tmxMap(4, 1,
-           "<tileset firstgid=\"1\"><tile id=\"1\">" + tmxProperty("deep", "bool", "true") + "</tile></tileset>" +
+           R"(<tileset firstgid="1"><tile id="1">)" + tmxProperty("deep", "bool", "true") + "</tile></tileset>" +
                tmxLayer("Wallpaper", {"#..."}) + tmxLayer("Trees", {".#.."}) + tmxLayer("Lake", {"..2#"}));
 
 TEST(TiledWalls, TheyAreTheUnionOfNamedLayersTruePropertiesAndShapes) {
   const MapFile map =
       mapFrom(tmxMap(9, 1,
-                     "<tileset firstgid=\"1\"><tile id=\"1\">" + tmxProperty("Collides", "bool", "true") +
+                     R"(<tileset firstgid="1"><tile id="1">)" + tmxProperty("Collides", "bool", "true") +
                          "</tile><tile id=\"2\">" + tmxProperty("collides", "bool", "false") + "</tile></tileset>" +
                          tmxLayer("Ground", {"233333333"}) + tmxLayer("outerWALLS", {".#......."}) +
                          tmxLayer("Rocks", {"..#......"}, tmxProperty("solid", "bool", "true")) +
