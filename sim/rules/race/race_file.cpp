@@ -1,5 +1,6 @@
 #include "sim/rules/race/race_file.hpp"
 
+#include "sim/rules/bots.hpp"
 #include "sim/rules/race/race.hpp"
 #include "sim/rules/road_plan.hpp"
 
@@ -29,21 +30,6 @@ CarSpec readCar(const Field& field) {
   return car;
 }
 
-std::vector<std::optional<Difficulty>> readBots(const Field& field) {
-  std::vector<std::optional<Difficulty>> bots;
-  if (!field.isList()) {
-    bots.resize(static_cast<std::size_t>(field.count(0, mostRaceBots, usualBots)));
-    return bots;
-  }
-  for (const Field& group : field.items(mostRaceBots)) {
-    const Field level = group["difficulty"];
-    bots.insert(bots.end(), static_cast<std::size_t>(group["count"].count(0, mostRaceBots, 1)),
-                level ? std::optional(level.choice<Difficulty>()) : std::nullopt);
-    if (bots.size() > mostRaceBots) field.refuse(fmt::format("use at most {} bots in all", mostRaceBots));
-  }
-  return bots;
-}
-
 std::optional<double> readSeconds(const Field& field, Range range) {
   return field ? std::optional(field.number(range)) : std::nullopt;
 }
@@ -59,7 +45,7 @@ OptionId offerLaps(GameFile& file, const Road& road) {
 RaceSettings readSettings(GameFile& file) {
   const CarSpec car = readCar(file["car"]);
   const Road road = readRoad(file, car.width + spareWidthM).inWorld();
-  const auto bots = readBots(file["bots"]);
+  const auto bots = readBots(file["bots"], mostRaceBots, usualBots);
   const int seats = file["seats"].count(1, mostSeats, usualSeats);
   // Not written in place: GCC 12 destroys a nested aggregate twice when a later member's reader throws.
   const Outline outline{

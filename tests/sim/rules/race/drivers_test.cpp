@@ -1,16 +1,13 @@
 // How well bots race. With GAMEKEEPER_LONG set, each test plays its full count and prints its figures.
-#include <cstdlib>
-
 #include "tests/sim/rules/race/race_day.hpp"
 
 namespace gamekeeper::testing {
 namespace {
 
-bool longRun() { return std::getenv("GAMEKEEPER_LONG") != nullptr; }  // NOLINT(concurrency-mt-unsafe): nothing sets it
-std::uint64_t runs(std::uint64_t brief, std::uint64_t full) { return longRun() ? full : brief; }
+std::uint64_t runs(std::uint64_t brief, std::uint64_t full) { return runsLong() ? full : brief; }
 
 void report(const std::string& figures) {
-  if (longRun()) fmt::print("{}\n", figures);
+  if (runsLong()) fmt::print("{}\n", figures);
 }
 
 Json botGroup(std::string_view difficulty, int count) { return {{"difficulty", difficulty}, {"count", count}}; }
@@ -42,7 +39,7 @@ TEST(Drivers, ASmartBotMatchesThePublishedLineAndStaysOnEveryPublicCircuit) {
 TEST(Drivers, ABotStaysOnCircuitsDrivenBackwardOrMirrored) {
   if (!testData("")) GTEST_SKIP() << "GAMEKEEPER_TEST_DATA is not set";
   for (const PublicCircuit& each : publicCircuits) {
-    if (!longRun() && each.name != "Norisring") continue;
+    if (!runsLong() && each.name != "Norisring") continue;
     const Circuit circuit = publicCircuit(each.name);
     EXPECT_EQ(aloneOn(reversed(circuit))["offRoadTicks"], 0) << each.name;
     EXPECT_EQ(aloneOn(mirrored(circuit))["offRoadTicks"], 0) << each.name;

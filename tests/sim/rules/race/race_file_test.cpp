@@ -105,7 +105,7 @@ TEST(RaceFile, MistakesAreRefusedWithTheirPlace) {
            {R"({"car": {"grip": 0}})", "car.grip is 0"},
            {R"({"barrier": 2})", "barrier is 2; use true, false or"},
            {R"({"gates": [{"id": "a", "s": 5000}]})", "gates[0] is at 5000 m"},
-           {R"({"bots": [{"count": 900}, {"count": 900}]})", "at most 1000 bots"},
+           {R"({"bots": [{"count": 900}, {"count": 900}]})", "bots[1]: makes 1800 bots; use at most 1000"},
        }) {
     EXPECT_THAT(refusalOf(squareRaceWith(keys), {{"narrow.csv", "x,y,width\n0,0,9\n99,0,1.5"}}),
                 ::testing::HasSubstr(problem));
