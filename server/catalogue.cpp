@@ -7,6 +7,23 @@
 
 namespace gamekeeper {
 
+Result<HostedGamePtr> hostGame(const std::string& path, const Files& files, const Additions& additions) {
+  std::vector<Content::File> read;
+  const auto game = additions.load(path, [&](const std::string& file) {
+    auto bytes = files(file);
+    if (bytes) read.emplace_back(file, *bytes);
+    return bytes;
+  });
+  if (!game) return std::unexpected(game.error());
+  return std::make_shared<HostedGame>(*game, encodeWorld(**game), Content::of((*game)->name, std::move(read)));
+}
+
+Result<HostedGamePtr> hostGame(ContentPtr content, const Additions& additions) {
+  const auto game = additions.load(content->gamePath(), content->files());
+  if (!game) return std::unexpected(game.error());
+  return std::make_shared<HostedGame>(*game, encodeWorld(**game), std::move(content));
+}
+
 Result<HostedGamePtr> Catalogue::find(std::string_view name) const {
   std::vector<std::string_view> names;
   names.reserve(games_.size());

@@ -10,14 +10,20 @@
 
 #include "protocol/broadcast.hpp"
 #include "server/additions.hpp"
+#include "server/content.hpp"
 
 namespace gamekeeper {
 
 struct HostedGame {
   std::shared_ptr<const Game> game;
   WorldParts world;
+  ContentPtr content;
 };
 using HostedGamePtr = std::shared_ptr<const HostedGame>;
+
+/// Loads a game, and pins the files that it read.
+Result<HostedGamePtr> hostGame(const std::string& path, const Files& files, const Additions& additions);
+Result<HostedGamePtr> hostGame(ContentPtr content, const Additions& additions);
 
 class Catalogue {
  public:

@@ -65,20 +65,24 @@ void GameShelf::findGameFiles(Changes& changes) {
 void GameShelf::load(const std::string& path, Entry& entry, Changes& changes) {
   entry.loaded.clear();
   const Files source = paths_.empty() ? filesInMemory(embeddedFiles()) : readFromDisk;
-  const auto game = additions_.load(path, [&](const std::string& file) {
+  const auto read = [&](const std::string& file) {
     entry.loaded[file] = fingerprint(file);
     return source(file);
-  });
-  if (!game) {
-    changes.problems.push_back(game.error());
-  } else if (!entry.hosted && catalogue().find((*game)->name)) {
+  };
+  const auto hosted = hostGame(path, read, additions_);
+  if (!hosted) {
+    changes.problems.push_back(hosted.error());
+    return;
+  }
+  const Game& game = *(*hosted)->game;
+  if (!entry.hosted && catalogue().find(game.name)) {
     changes.problems.push_back({"bad_file", fmt::format("{}: another game is already named {}; rename one of the files",
-                                                        path, quote((*game)->name))});
+                                                        path, quote(game.name))});
   } else {
-    entry.hosted = std::make_shared<HostedGame>(*game, encodeWorld(**game));
+    entry.hosted = *hosted;
     changes.loaded.push_back(entry.hosted);
-    for (const std::string& note : (*game)->notes) {
-      log(LogLevel::warn, "game note", {{"game", (*game)->name}, {"note", note}});
+    for (const std::string& note : game.notes) {
+      log(LogLevel::warn, "game note", {{"game", game.name}, {"note", note}});
     }
   }
 }

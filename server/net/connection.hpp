@@ -19,11 +19,13 @@ enum class CloseCode : std::uint16_t {
   policyViolation = 1008,
   tooLarge = 1009,
   internalError = 1011,
+  restarting = 1012,
   tryAgainLater = 1013,
   replaced = 4000,
   roomClosed = 4001,
   timedOut = 4002,
   tooSlow = 4003,
+  kicked = 4004,
 };
 
 /// A ping goes out when either direction has been quiet for this long.

@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "server/rooms/secrets.hpp"
+#include "server/secrets.hpp"
 
 namespace gamekeeper {
 namespace {

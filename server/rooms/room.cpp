@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "protocol/replies.hpp"
-#include "server/rooms/secrets.hpp"
 #include "server/script_host.hpp"
+#include "server/secrets.hpp"
 
 namespace gamekeeper {
 namespace {

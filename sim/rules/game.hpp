@@ -41,6 +41,8 @@ struct Game {
   double holdSeconds = 30;
   /// Whether somebody who joins during play takes part at once, or waits for the next round.
   bool lateJoin = true;
+  /// Whether a server keeps a recording of each round.
+  bool record = false;
 
   std::vector<Option> options;
   OptionId seatsOption{};

@@ -20,11 +20,6 @@ const RuleSetEntry& chooseRuleSet(const Field& field, const std::vector<RuleSetE
   return ruleSets[field.oneOf(names)];
 }
 
-/// Keys of the game file format that this version has nothing behind. Ignoring them would run a different game.
-void refuseUnsupported(const GameFile& file) {
-  if (file["record"].flag(false)) file["record"].refuse("use false, since this version makes no recordings");
-}
-
 void readRounds(GameFile& file, Game& game) {
   constexpr Range wait{0, 3600, "seconds"};
   game.lobbySecondsOption = file.offer({"lobbySeconds", wait, file["lobbySeconds"].number(wait, 10)});
@@ -80,7 +75,7 @@ Result<std::shared_ptr<const Game>> loadGame(const std::string& path, const File
     game->tickRate = file["tickRate"].count(1, 240, game->tickRate);
     game->difficulty = file["difficulty"].choice(game->difficulty);
     readRounds(file, *game);
-    refuseUnsupported(file);
+    game->record = file["record"].flag(false);
 
     game->ruleSet = entry.load(file);
     const auto seats = static_cast<double>(game->outline().seats);

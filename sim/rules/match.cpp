@@ -147,9 +147,9 @@ Result<> Match::start() {
   return {};
 }
 
-Result<> Match::commandMode(ModeAction action, std::string_view mode) {
+Result<> Match::commandMode(ModeAction action, std::string_view mode, Commander commander) {
   if (script_) script_->begin();
-  return modes_.command(action, mode);
+  return modes_.command(action, mode, commander);
 }
 
 Result<> Match::replaceScript(const Game& newer) {
@@ -225,7 +225,8 @@ Result<PlayerId> Match::join(Applicant applicant) {
   if (script_) script_->begin();
   const auto id = static_cast<PlayerId>(++joins_);
   if (applicant.name.empty()) applicant.name = fmt::format("Player {}", joins_);
-  Player& joined = players_.emplace_back(Player{id, std::move(applicant.name), *team, std::move(applicant.data)});
+  Player& joined = players_.emplace_back(Player{id, std::move(applicant.name), *team, std::move(applicant.data),
+                                                std::move(applicant.userId), std::move(applicant.claims)});
   if (stage_.phase < Phase::playing || (stage_.phase == Phase::playing && game_->lateJoin)) giveEntity(joined);
   announce(SeatChange::joined, joined);
   if (host_ == PlayerId::none) host_ = id;

@@ -35,6 +35,10 @@ struct Applicant {
   std::optional<Team> team;
   /// A small public JSON object without nulls, or empty.
   std::string data;
+  /// Who they have proved to be, and their token's claims as a JSON object. Both are empty for a guest, and neither is
+  /// shown to clients.
+  std::string userId;
+  std::string claims;
 };
 
 struct Player {
@@ -42,13 +46,15 @@ struct Player {
   std::string name;
   std::optional<Team> team;
   std::string data;
+  std::string userId;
+  std::string claims;
   /// None while they wait for the next round.
   EntityId entity;
   bool connected = true;
   /// Their newest input, which carries over into the next round. A `turn` is for one junction, and does not.
   Input input;
 
-  void describe(Archive& archive) { archive(id, name, team, data, entity, connected, input); }
+  void describe(Archive& archive) { archive(id, name, team, data, userId, claims, entity, connected, input); }
 };
 
 /// The same game, seed and commands give the same bits. Save it straight after a step, with `save(match)`, and restore
@@ -71,8 +77,8 @@ class Match {
   Result<> act(PlayerId id, std::string_view action, std::string_view data = {});
   /// Skips the rest of the lobby.
   Result<> start();
-  /// The host's command to a mode. It works in every phase but `finished`.
-  Result<> commandMode(ModeAction action, std::string_view mode);
+  /// It works in every phase but `finished`.
+  Result<> commandMode(ModeAction action, std::string_view mode, Commander commander = Commander::host);
   /// Sets the level of all bots, or of one team's, for this round and the later ones. A mode's effect still wins.
   Result<> setDifficulty(Difficulty difficulty, std::optional<Team> team);
   /// Starts a round of bots only. A side that has no bots gets one for each of its seats.

@@ -123,11 +123,11 @@ Result<> RoomModes::perform(Holder& holder, ModeAction action, std::size_t mode)
   return holder.machine.command(reporter, action, mode);
 }
 
-Result<> RoomModes::command(ModeAction action, std::string_view id) {
+Result<> RoomModes::command(ModeAction action, std::string_view id, Commander commander) {
   const auto mode = plan_.set.find(id);
   if (!mode) return std::unexpected(mode.error());
   const PlannedMode& planned = plan_.modes[*mode];
-  if (!planned.host) {
+  if (!planned.host && commander == Commander::host) {
     return failure("forbidden", R"(the host may not command {}; the game file can allow it with "host": true)",
                    quote(id));
   }

@@ -13,6 +13,10 @@
 
 namespace gamekeeper {
 
+/// A host may command the modes that the game file allows, and an admin any.
+enum class Commander : std::uint8_t { host, admin };
+constexpr auto namesOf(Commander /*tag*/) { return words("host", "admin"); }
+
 /// A room's hooks for its modes. The holder of one of the room's own is no id. Each may command modes, and spawn.
 class ModeWatcher {
  public:
@@ -30,8 +34,8 @@ class RoomModes {
   /// Both outlive it.
   RoomModes(const ModePlan& plan, Stage& stage);
 
-  /// The host's command, between ticks. One for a buff goes to every entity in play, and works if it works on any.
-  Result<> command(ModeAction action, std::string_view id);
+  /// A command between ticks. One for a buff goes to every entity in play, and works if it works on any.
+  Result<> command(ModeAction action, std::string_view id, Commander commander);
   /// A script's command, to the room's mode or to one entity's buff. Its effects wait for `applyEffects`.
   Result<> command(ModeAction action, std::size_t mode, EntityId holder);
   ModeReading read(std::size_t mode, EntityId holder) const;

@@ -100,6 +100,9 @@ class Rules {
   /// Leader first, in every phase. Every client gets them, so they give no position away.
   virtual std::span<const Standing> standings() const = 0;
 
+  /// Whether it has crossed the finish line, where there is one.
+  virtual std::optional<bool> hasFinished(EntityId /*entity*/) const { return std::nullopt; }
+
   // Each adds the rule set's own facts to those that the match shows.
 
   /// To the top of the state, for every client.
@@ -112,6 +115,11 @@ class Rules {
   virtual void showStanding(EntityId /*entity*/, Facts& /*facts*/) const {}
   /// To a row of the results.
   virtual void showResult(EntityId /*entity*/, Facts& /*facts*/) const {}
+
+  /// For an admin who asks what the AI is thinking. Clients never get these.
+  virtual void showMind(const Entity& /*entity*/, Facts& /*facts*/) const {}
+  /// The same for what does not change, such as a racing line.
+  virtual void showGuides(Facts& /*facts*/) const {}
 
   /// All that changes, besides the Stage, which is restored first.
   virtual void describe(Archive& archive) = 0;

@@ -19,6 +19,8 @@ inline constexpr auto modeTopics = words("mode.started", "mode.paused", "mode.re
 inline constexpr std::string_view promptTopic = "hud.prompt";
 /// What the topics of a script's own events start with.
 inline constexpr std::string_view scriptTopicPrefix = "game.";
+/// Raised by the server, not by the match, so scripts and triggers do not hear it.
+inline constexpr std::string_view resultSavedTopic = "result.saved";
 inline constexpr std::string_view pickupTopic = "pickup.taken";
 inline constexpr std::string_view zoneEnteredTopic = "zone.entered";
 inline constexpr std::string_view zoneLeftTopic = "zone.left";

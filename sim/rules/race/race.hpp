@@ -50,6 +50,7 @@ class Race final : public Rules {
   void showEntity(const Entity& entity, Facts& facts) const override;
   void showHud(EntityId entity, Facts& facts) const override;
   void showStanding(EntityId entity, Facts& facts) const override;
+  std::optional<bool> hasFinished(EntityId entity) const override { return racers_.find(entity)->finished; }
   void showResult(EntityId entity, Facts& facts) const override;
 
   void describe(Archive& archive) override;

@@ -50,6 +50,7 @@ std::shared_ptr<const ScriptPlan> readScript(const GameFile& file, const Game& g
   if (!field) return nullptr;
   const auto [path, text] = file.open(field);
   auto plan = std::make_shared<ScriptPlan>();
+  plan->path = path;
   // Without its folder, so that an error which the script catches reads the same wherever the game is kept.
   plan->source = field.take(prepareSource(path.substr(path.rfind('/') + 1), text));
   plan->limits = readLimits(file["scriptLimits"]);

@@ -12,6 +12,8 @@
 namespace gamekeeper::scripting {
 
 struct ScriptPlan {
+  /// As it was given to `Files`.
+  std::string path;
   Source source;
   ScriptLimits limits;
   // Names, each list in alphabetical order.

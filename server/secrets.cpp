@@ -1,5 +1,7 @@
-#include "server/rooms/secrets.hpp"
+#include "server/secrets.hpp"
 
+#include <openssl/crypto.h>
+#include <openssl/sha.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -14,7 +16,8 @@ void fillSecurely(void* bytes, std::size_t count) {
   if (getentropy(bytes, count) != 0) throw std::system_error(errno, std::generic_category(), "getentropy");
 }
 
-/// Five bits to a letter.
+}  // namespace
+
 std::string randomLetters(std::size_t count) {
   constexpr std::string_view alphabet = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
   std::string letters(count, '\0');
@@ -22,10 +25,6 @@ std::string randomLetters(std::size_t count) {
   for (char& letter : letters) letter = alphabet[static_cast<unsigned char>(letter) % alphabet.size()];
   return letters;
 }
-
-}  // namespace
-
-std::string newRoomCode() { return randomLetters(8); }
 
 std::string newToken(std::string_view roomCode) { return std::string(roomCode) + tokenSeparator + randomLetters(26); }
 
@@ -35,11 +34,15 @@ std::uint64_t newSeed() {
   return seed;
 }
 
+std::string digestOf(std::string_view bytes) {
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
+         reinterpret_cast<unsigned char*>(digest.data()));
+  return digest;
+}
+
 bool sameSecret(std::string_view a, std::string_view b) {
-  if (a.size() != b.size()) return false;
-  unsigned difference = 0;
-  for (std::size_t index = 0; index < a.size(); ++index) difference |= static_cast<unsigned char>(a[index] ^ b[index]);
-  return difference == 0;
+  return a.size() == b.size() && CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
 }
 
 }  // namespace gamekeeper
