@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["build*/"] },
+  { ignores: ["build*/", "protocol/clients/js/types/"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.nodeBuiltin }, rules: { eqeqeq: "error", "prefer-const": "error" } },
 ];

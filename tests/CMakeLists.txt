@@ -60,6 +60,7 @@ add_dependencies(harness gamekeeper)
 gamekeeper_tests(protocol protocol gamekeeper::protocol harness)
 gamekeeper_tests(server server gamekeeper::server harness)
 gamekeeper_tests(e2e server harness)
+add_subdirectory(clients)
 
 add_executable(race_load EXCLUDE_FROM_ALL bench/race_load.cpp)
 target_link_libraries(race_load PRIVATE harness gamekeeper::server CLI11::CLI11)
