@@ -6,6 +6,7 @@ option(GAMEKEEPER_TESTS "Build the tests and benchmarks" OFF)
 option(GAMEKEEPER_INSTALL "Offer to install and package it" ${PROJECT_IS_TOP_LEVEL})
 option(GAMEKEEPER_UNITY "Compile each folder as one unit: quicker from nothing, slower after an edit" ON)
 option(GAMEKEEPER_WERROR "Treat compiler warnings as errors" OFF)
+option(GAMEKEEPER_FUZZ "Build the fuzzer, with Clang and a sanitizer" OFF)
 set(GAMEKEEPER_SANITIZE "" CACHE STRING "Sanitizers, as given to -fsanitize")
 
 include(GNUInstallDirs)

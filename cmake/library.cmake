@@ -11,6 +11,10 @@ function(gamekeeper_library name folder)
                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/gamekeeper>)
   target_compile_features(${target} PUBLIC cxx_std_23)
   target_link_libraries(${target} PUBLIC ${uses_PUBLIC} PRIVATE ${uses_PRIVATE})
+  if(GAMEKEEPER_FUZZ)
+    # Edge counters only. The ordinary tests share these libraries, and a call at every comparison would slow them.
+    target_compile_options(${target} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
+  endif()
 
   # Each folder is compiled as one unit, which reads the headers once. The static analyser looks into included source
   # files only when the unit's name has "UnifiedSource".
