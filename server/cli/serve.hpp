@@ -20,6 +20,8 @@ struct ServeOptions {
   unsigned threads = 0;
   /// WebSockets from one address; 0 is any number.
   unsigned mostPerAddress = 0;
+  /// The most that the recordings take on disk.
+  unsigned recordingsMb = 1024;
   /// Whether running rooms take a changed script at once.
   bool dev = false;
   LogLevel logLevel = LogLevel::info;

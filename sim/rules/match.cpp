@@ -225,6 +225,8 @@ Result<PlayerId> Match::join(Applicant applicant) {
   if (script_) script_->begin();
   const auto id = static_cast<PlayerId>(++joins_);
   if (applicant.name.empty()) applicant.name = fmt::format("Player {}", joins_);
+  // Only a script can read them, and what a match keeps goes into its checkpoints and recordings.
+  if (!script_) applicant.claims.clear();
   Player& joined = players_.emplace_back(Player{id, std::move(applicant.name), *team, std::move(applicant.data),
                                                 std::move(applicant.userId), std::move(applicant.claims)});
   if (stage_.phase < Phase::playing || (stage_.phase == Phase::playing && game_->lateJoin)) giveEntity(joined);
