@@ -1,16 +1,20 @@
 #include "server/cli/command_line.hpp"
 
 #include <CLI/CLI.hpp>
+#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstdio>
 
+#include "server/access/tokens.hpp"
 #include "server/cli/check.hpp"
+#include "server/cli/health.hpp"
 #include "server/cli/init.hpp"
 #include "server/cli/path.hpp"
 #include "server/cli/serve.hpp"
 #include "server/cli/simulate.hpp"
+#include "server/cli/token.hpp"
 
 namespace gamekeeper {
 namespace {
@@ -44,14 +48,84 @@ CLI::Option* addChoice(CLI::App& command, const std::string& flag, Target& choic
   return command.add_option_function<std::string>(flag, read, help)->type_name("WORD");
 }
 
-/// --log-level is also GAMEKEEPER_LOG_LEVEL.
+/// Given more than once, or with commas between.
+void addList(CLI::App& command, const std::string& flag, std::vector<std::string>& list, const std::string& help) {
+  const auto read = [&list](const std::vector<std::string>& items) {
+    for (const std::string& item : items) {
+      if (std::string word = CLI::detail::trim_copy(item); !word.empty()) list.push_back(std::move(word));
+    }
+  };
+  command.add_option_function<std::vector<std::string>>(flag, read, help)
+      ->type_name("LIST")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+CLI::Option* addFileText(CLI::App& command, const std::string& flag, std::string& text, const std::string& help) {
+  const auto read = [=, &text](const std::string& path) {
+    // The path is not repeated, in case it is the secret itself, given to the wrong flag.
+    if (access(path.c_str(), R_OK) != 0) {
+      throw CLI::ValidationError(
+          fmt::format("{} must name a file that can be read: {}", flag, std::generic_category().message(errno)));
+    }
+    const auto found = readSecret(path);
+    if (!found) throw CLI::ValidationError(fmt::format("{} {}", flag, found.error().message));
+    text = *found;
+  };
+  return command.add_option_function<std::string>(flag, read, help)->type_name("FILE");
+}
+
+/// Other users of a machine can read a command line, so each secret may come from a file instead.
+void addSecret(CLI::App& command, const std::string& flag, std::string& secret, const std::string& help) {
+  CLI::Option* direct = command.add_option(flag, secret, help);
+  addFileText(command, flag + "-file", secret, "The same, from a file")->excludes(direct);
+}
+
+/// --log-level is also GAMEKEEPER_LOG_LEVEL. Only the command that is run looks at the environment.
 void readFlagsFromEnvironment(CLI::App& command) {
-  for (CLI::Option* option : command.get_options()) {
-    if (option == command.get_help_ptr() || option->get_lnames().empty()) continue;
-    std::string name = "GAMEKEEPER_" + option->get_lnames().front();
-    std::ranges::transform(name, name.begin(), [](char letter) { return letter == '-' ? '_' : std::toupper(letter); });
-    option->envname(name);
-  }
+  command.preparse_callback([&command, options = command.get_options()](std::size_t /*arguments*/) {
+    for (CLI::Option* option : options) {
+      if (option == command.get_help_ptr() || option->get_lnames().empty()) continue;
+      std::string name = "GAMEKEEPER_" + option->get_lnames().front();
+      std::ranges::transform(name, name.begin(),
+                             [](char letter) { return letter == '-' ? '_' : std::toupper(letter); });
+      // Kubernetes sets GAMEKEEPER_PORT=tcp://ADDRESS:PORT in every pod beside a Service named gamekeeper.
+      const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): there is one thread so far
+      if (name == "GAMEKEEPER_PORT" && value != nullptr && std::string_view(value).starts_with("tcp://")) continue;
+      option->envname(name);
+    }
+  });
+}
+
+void addTokenFlags(CLI::App& command, std::string& data, std::string& admin, std::string& read) {
+  command.add_option("--data", data, "The folder for saved rooms, results and tokens (default: gamekeeper-data)")
+      ->type_name("DIR");
+  addSecret(command, "--admin-token", admin, "Opens the admin API (default: one is made, and kept in the data folder)");
+  addSecret(command, "--read-token", read, "Opens only results and /metrics (default: likewise)");
+}
+
+void addAccessFlags(CLI::App& command, ServeOptions& options) {
+  addSecret(command, "--jwt-secret", options.jwtSecret, "Require of every player a JWT signed with this, by HS256");
+  addFileText(command, "--jwt-public-key", options.jwtPublicKey,
+              "Require of every player a JWT signed for a key in this PEM file, by RS256, ES256 or EdDSA");
+  command.add_option("--jwt-audience", options.jwtAudience, "What a JWT's aud must be (default: anything)");
+  command.add_option("--jwt-issuer", options.jwtIssuer, "What a JWT's iss must be (default: anything)");
+  addList(command, "--allow-origin", options.doors.allowedOrigins,
+          "Origins whose pages may connect, such as https://*.example.com (default: all)");
+  addList(command, "--trusted-proxy", options.doors.trustedProxies,
+          "Addresses or CIDR ranges whose X-Forwarded-For is believed (default: none)");
+  addNumber(command, "--max-per-address", options.doors.mostPerAddress, 0U, 1'000'000U,
+            "The most connections from one address; 0 lifts every limit on an address (default: 256)");
+  addNumber(command, "--max-connections", options.doors.mostConnections, 1U, 100'000'000U,
+            "The most connections in all (default: what memory and descriptors allow)");
+  addNumber(command, "--max-rooms", options.mostRooms, 1U, 100'000'000U, "The most rooms (default: 20000)");
+}
+
+void checkTokens(const ServeOptions& options) {
+  if (!fitsHeader(options.adminToken) || !fitsHeader(options.readToken))
+    throw CLI::ValidationError("a token goes in an HTTP header, so use visible ASCII with no spaces");
+  if (!options.readToken.empty() && options.readToken == options.adminToken)
+    throw CLI::ValidationError("the read-only token is the same as the admin token; use two different ones");
 }
 
 void addServe(CLI::App& app, const Additions& additions, Result<>& result) {
@@ -63,14 +137,39 @@ void addServe(CLI::App& app, const Additions& additions, Result<>& result) {
                            "The port, or 0 for any that is free (default: 7350)");
   addNumber(command, "--threads", options->threads, 1U, 1024U,
             "Threads that run rooms (default: one for each usable core)");
-  addNumber(command, "--max-per-address", options->mostPerAddress, 0U, 1'000'000U,
-            "The most WebSockets from one address (default: 0, any number)");
+  addTokenFlags(command, options->data, options->adminToken, options->readToken);
+  addAccessFlags(command, *options);
+  addSecret(command, "--redis", options->redis, "Join the cluster at redis://user:password@host:port/db");
+  command.add_option("--public-url", options->publicUrl, "Where clients reach this node of a cluster")
+      ->type_name("URL");
   command.add_flag("--dev", options->dev, "Give running rooms a changed script at once, keeping their state");
   addChoice<LogLevel>(command, "--log-level", options->logLevel, "debug, info, warn or error (default: info)");
   addChoice<LogFormat>(command, "--log-format", options->logFormat,
                        "text or json (default: text on a terminal, otherwise json)");
   readFlagsFromEnvironment(command);
-  command.callback([&, options] { result = serve(*options, additions); });
+  command.callback([&, options] {
+    checkTokens(*options);
+    result = serve(*options, additions);
+  });
+}
+
+void addHealth(CLI::App& app, Result<>& result) {
+  auto options = std::make_shared<HealthOptions>();
+  CLI::App& command = *app.add_subcommand("health", "Exit 0 if a running server answers /healthz");
+  command.add_option("--host", options->host, "The server's address (default: 127.0.0.1)");
+  addNumber<std::uint16_t>(command, "--port", options->port, 1, UINT16_MAX, "Its port (default: 7350)");
+  readFlagsFromEnvironment(command);
+  command.add_flag("--ready", options->ready, "Ask /readyz instead");
+  command.callback([&, options] { result = checkHealth(*options); });
+}
+
+void addToken(CLI::App& app, Result<>& result) {
+  auto options = std::make_shared<TokenOptions>();
+  CLI::App& command = *app.add_subcommand("token", "Print a server's admin token");
+  addTokenFlags(command, options->data, options->adminToken, options->readToken);
+  readFlagsFromEnvironment(command);
+  command.add_flag("--read", options->read, "Print its read-only token instead");
+  command.callback([&, options] { result = printToken(*options); });
 }
 
 void addInit(CLI::App& app, Result<>& result) {
@@ -137,6 +236,11 @@ void addPath(CLI::App& app, Result<>& result) {
 
 std::string usageProblem(const CLI::App* app, const CLI::Error& error) {
   std::string problem = error.what();
+  // What follows a misspelt flag may be a secret.
+  for (const std::string& word : app->remaining(true)) {
+    const std::size_t at = problem.find(word);
+    if (word.contains('=') && at != std::string::npos) problem.replace(at, word.size(), word, 0, word.find('='));
+  }
   for (const CLI::App* command : app->get_subcommands()) {
     const CLI::Option* option = command->get_option_no_throw(problem.substr(0, problem.find(' ')));
     if (option == nullptr || option->get_envname().empty()) continue;
@@ -165,6 +269,8 @@ int runCommandLine(int argc, const char* const* argv, const Additions& additions
     addCheck(app, additions, result);
     addSimulate(app, additions, result);
     addPath(app, result);
+    addHealth(app, result);
+    addToken(app, result);
     try {
       app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

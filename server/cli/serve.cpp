@@ -52,9 +52,10 @@ Result<> serve(const ServeOptions& options, const Additions& additions) {
 
   Loop loop;
   Reception reception(loop, catalogue, shards);
-  HttpServer http(loop,
-                  {.respond = [&](const HttpRequest& request) { return respond(request, catalogue, reception); },
-                   .connected = [&](std::unique_ptr<Connection> client) { reception.receive(std::move(client)); }});
+  HttpServer http(
+      loop,
+      {.respond = [&](const HttpRequest& request, Respond reply) { reply(respond(request, catalogue, reception)); },
+       .connected = [&](std::unique_ptr<Connection> client) { reception.receive(std::move(client)); }});
   // It listens to the end, so that /readyz can say so, and new clients must not put the end off.
   Timer deadline(loop, [&] { loop.stop(); });
   loop.onStopSignal([&] {
@@ -62,7 +63,7 @@ Result<> serve(const ServeOptions& options, const Additions& additions) {
     if (!reception.stopping()) deadline.set(Clock::now() + lingerFor + std::chrono::seconds(1));
     reception.stop([&] { loop.stop(); });
   });
-  const auto address = http.listen(options.host, options.port, options.mostPerAddress);
+  const auto address = http.listen(options.host, options.port, options.doors);
   if (!address) return std::unexpected(address.error());
 
   log(LogLevel::info, "listening",

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "server/log.hpp"
+#include "server/net/doors.hpp"
 #include "sim/core/result.hpp"
 
 namespace gamekeeper {
@@ -18,8 +19,21 @@ struct ServeOptions {
   std::uint16_t port = 7350;
   /// 0 is one for each usable core.
   unsigned threads = 0;
-  /// WebSockets from one address; 0 is any number.
-  unsigned mostPerAddress = 0;
+  Doors doors;
+  unsigned mostRooms = 20'000;
+  std::string data = "gamekeeper-data";
+  /// With none, the one that is kept in the data folder.
+  std::string adminToken;
+  std::string readToken;
+  std::string jwtSecret;
+  /// The PEM's text.
+  std::string jwtPublicKey;
+  std::string jwtAudience;
+  std::string jwtIssuer;
+  /// A URL, which may hold a password.
+  std::string redis;
+  /// Where clients reach this node.
+  std::string publicUrl;
   /// The most that the recordings take on disk.
   unsigned recordingsMb = 1024;
   /// Whether running rooms take a changed script at once.

@@ -1,6 +1,7 @@
 // Limits the connections that one address may have.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
@@ -35,6 +36,15 @@ class AddressLimit {
   unsigned most_;
   std::map<std::string, std::weak_ptr<const void>> passes_;
   std::size_t sweepAt_ = 0;
+};
+
+/// A socket's share of the limits, which is given back when this is destroyed, on any thread.
+struct Admission {
+  enum class Verdict : std::uint8_t { admitted, serverFull, addressFull };
+
+  Verdict verdict = Verdict::admitted;
+  AddressLimit::Pass amongAll;
+  AddressLimit::Pass atAddress;
 };
 
 }  // namespace gamekeeper

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "protocol/limits.hpp"
+#include "server/metrics/metrics.hpp"
+#include "server/net/upgrade.hpp"
 
 namespace gamekeeper {
 namespace {
@@ -21,6 +23,11 @@ std::array<char, 2> bigEndian(std::size_t number) {
   return {static_cast<char>(number >> 8), static_cast<char>(number)};
 }
 
+bool isRefusal(CloseCode code) {
+  return code == CloseCode::policyViolation || code == CloseCode::tooLarge || code == CloseCode::tryAgainLater ||
+         code == CloseCode::timedOut || code == CloseCode::tooSlow;
+}
+
 }  // namespace
 
 Connection::Connection(Socket socket, const Upgrade& upgrade, Time now)
@@ -29,12 +36,19 @@ Connection::Connection(Socket socket, const Upgrade& upgrade, Time now)
       lastFlush_(now),
       lastHeard_(now),
       lastSent_(now),
-      lastPing_(now) {}
+      lastPing_(now),
+      address_(upgrade.address),
+      ticket_(upgrade.ticket) {
+  count(Counter::connectionsOpened);
+}
+
+Connection::~Connection() { count(Counter::connectionsClosed); }
 
 std::optional<std::string_view> Connection::receive() {
   if (!open()) return std::nullopt;
   switch (reader_.read()) {
     case FrameReader::Status::message:
+      count(Counter::messagesReceived);
       if (--messageAllowance_ >= 0) return reader_.message();
       close(CloseCode::policyViolation,
             fmt::format("rate_limited: send at most {} messages a second", mostMessagesPerSecond));
@@ -59,11 +73,14 @@ void Connection::writeFrame(std::uint8_t opcode, std::string_view payload) {
 }
 
 void Connection::send(std::string_view message) {
-  if (open()) writeFrame(textFrame, message);
+  if (!open()) return;
+  writeFrame(textFrame, message);
+  count(Counter::framesSent);
 }
 
 void Connection::close(CloseCode code, std::string_view reason) {
   if (!open()) return;
+  if (isRefusal(code)) countRefusal(reason.substr(0, reason.find(':')));
   const auto number = bigEndian(static_cast<std::size_t>(code));
   writeFrame(closeFrame, std::string(number.data(), number.size()).append(reason));
   state_ = State::closing;

@@ -48,9 +48,14 @@ class Connection final : public Outbox {
   Connection(Socket socket, const Upgrade& upgrade, Time now);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
+  ~Connection();
 
-  /// Counts it against its address for as long as it lives.
-  void hold(AddressLimit::Pass pass) { pass_ = std::move(pass); }
+  /// Counts it against the limits for as long as it lives.
+  void hold(Admission admission) { admission_ = std::move(admission); }
+  /// The client's, as limits count it.
+  const std::string& address() const { return address_; }
+  /// The `ticket` in the query of its URL, or nothing. It may hold any bytes.
+  const std::string& ticket() const { return ticket_; }
   int descriptor() const { return socket_.descriptor(); }
   void markReadable() { socket_.allowReading(readBudgetBytes); }
   /// The next whole message, which lasts until the next call.
@@ -61,7 +66,8 @@ class Connection final : public Outbox {
   /// Sends what it can, and keeps the time limits.
   void flush(Time now);
 
-  /// The reason starts with a stable code and a colon, and has at most 123 bytes.
+  /// The reason starts with a stable code and a colon, and has at most 123 bytes. A close for the client's own
+  /// fault, or for want of room, is counted among the refusals.
   void close(CloseCode code, std::string_view reason);
   bool open() const { return state_ == State::open; }
   /// Nothing more can be sent, so it may be destroyed. Destroying it earlier could lose the close's reason.
@@ -74,9 +80,9 @@ class Connection final : public Outbox {
   void keepAlive(Time now);
   void linger(Time now);
 
+  Admission admission_;
   Socket socket_;
   FrameReader reader_;
-  AddressLimit::Pass pass_;
   State state_ = State::open;
   double messageAllowance_ = mostMessagesInBurst;
   std::uint64_t bytesHeard_ = 0;
@@ -85,6 +91,8 @@ class Connection final : public Outbox {
   Time lastSent_;
   Time lastPing_;
   std::optional<Time> lingerUntil_;
+  std::string address_;
+  std::string ticket_;
 };
 
 }  // namespace gamekeeper

@@ -2,51 +2,29 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
-#include <string_view>
 
+#include "server/net/doors.hpp"
+#include "server/net/http.hpp"
 #include "server/net/loop.hpp"
 #include "sim/core/result.hpp"
 
 namespace gamekeeper {
 
-class Connection;
-
-struct HttpRequest {
-  /// HEAD arrives as GET.
-  std::string_view method;
-  /// Without the query.
-  std::string_view path;
-};
-
-struct HttpResponse {
-  unsigned status = 200;
-  std::string body;
-  std::string_view contentType = "application/json";
-};
-
-inline constexpr std::string_view webSocketPath = "/ws";
-/// A request's head and body together must arrive in this time, and its reply must be taken in as much again.
-inline constexpr std::chrono::seconds httpTimeout{10};
-inline constexpr std::uint32_t largestHttpHeadBytes = 16'384;
-inline constexpr std::uint32_t largestHttpBodyBytes = 65'536;
-
 class HttpServer {
  public:
-  struct Handlers {
-    std::function<HttpResponse(const HttpRequest&)> respond;
-    std::function<void(std::unique_ptr<Connection>)> connected;
-  };
+  using Handlers = HttpHandlers;
 
   /// It and its handlers must outlive the loop's run.
   HttpServer(Loop& loop, Handlers handlers);
   ~HttpServer();
 
-  /// Gives the address as `host:port`. With port 0 the system picks one. With `mostPerAddress` 0 an address may
-  /// have any number of WebSockets.
-  Result<std::string> listen(const std::string& host, std::uint16_t port, unsigned mostPerAddress);
+  /// Gives the address as `host:port`. With port 0 the system picks one. Sockets get a share of the descriptors that
+  /// are free now, so raise their limit and start the shards first.
+  Result<std::string> listen(const std::string& host, std::uint16_t port, const Doors& doors);
+  /// The limit that `listen` settled on.
+  unsigned mostConnections() const;
 
  private:
   class Listener;

@@ -8,6 +8,8 @@
 #include <cerrno>
 #include <utility>
 
+#include "server/metrics/metrics.hpp"
+
 namespace gamekeeper {
 namespace {
 
@@ -37,6 +39,7 @@ std::size_t Socket::read(std::span<char> into) {
   const ssize_t result = recv(descriptor_.get(), into.data(), into.size(), MSG_DONTWAIT);
   if (result == 0 || (result < 0 && failedForGood())) ended_ = true;
   const auto count = static_cast<std::size_t>(std::max<ssize_t>(result, 0));
+  gamekeeper::count(Counter::bytesReceived, count);
   readBudget_ = count < into.size() ? 0 : readBudget_ - std::min(count, readBudget_);
   return count;
 }
@@ -50,6 +53,7 @@ std::size_t Socket::flush() {
   if (unsent() == 0) return 0;
   const ssize_t result = send(descriptor_.get(), output_.data() + sent_, unsent(), MSG_DONTWAIT | MSG_NOSIGNAL);
   const auto count = static_cast<std::size_t>(std::max<ssize_t>(result, 0));
+  gamekeeper::count(Counter::bytesSent, count);
   sent_ += count;
   if (result < 0 && failedForGood()) {
     ended_ = true;

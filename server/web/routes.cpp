@@ -9,13 +9,6 @@ namespace {
 
 HttpResponse json(const Facts& facts, unsigned status = 200) { return {status, toJson(facts) + '\n'}; }
 
-HttpResponse refusal(unsigned status, std::string_view code, std::string_view message) {
-  Facts facts;
-  facts.text("code", code);
-  facts.text("message", message);
-  return json(facts, status);
-}
-
 HttpResponse health(bool well) {
   Facts facts;
   facts.text("status", well ? "ok" : "stopping");
@@ -99,16 +92,15 @@ HttpResponse rooms(const Directory& directory) {
 }  // namespace
 
 HttpResponse respond(const HttpRequest& request, const Catalogue& catalogue, const Reception& reception) {
-  if (request.method == "OPTIONS") return {};
-  if (request.method != "GET") return refusal(405, "method_not_allowed", "use GET");
+  if (request.method != "GET") return httpRefusal(405, "method_not_allowed", "use GET");
   if (request.path == "/") return index();
   if (request.path == "/healthz") return health(true);
   if (request.path == "/readyz") return health(!reception.stopping());
   if (request.path == "/api/games") return games(catalogue);
   if (request.path == "/api/rooms") return rooms(reception.directory());
   if (request.path == webSocketPath)
-    return refusal(426, "upgrade_required", "connect to this path with a WebSocket client");
-  return refusal(404, "not_found", "there is no such route; / lists them, and the WebSocket is at /ws");
+    return httpRefusal(426, "upgrade_required", "connect to this path with a WebSocket client");
+  return httpRefusal(404, "not_found", "there is no such route; / lists them, and the WebSocket is at /ws");
 }
 
 }  // namespace gamekeeper

@@ -180,7 +180,7 @@ std::size_t shareOutCores() {
 bool measure(std::size_t players, int seconds, const std::string& track) {
   raiseDescriptorLimit();
   const Folder folder({{"race.json", workload(track).dump()}});
-  Process server(gamekeeperWith({"serve", "--port", "0", folder / "race.json"},
+  Process server(gamekeeperWith({"serve", "--port", "0", "--max-per-address", "0", folder / "race.json"},
                                 {"taskset", "-c", std::to_string(shareOutCores())}));
   const std::uint16_t port = awaitPort(server);
   const double idleKb = residentKb(server.id());
