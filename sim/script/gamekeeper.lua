@@ -100,6 +100,8 @@ game = {}
 ---@field entity? Entity
 ---@field team? string
 ---@field data table What they gave as they joined.
+---@field userId? string The sub of their token. Nil for a guest.
+---@field claims table A copy of their token's claims. Empty for a guest.
 ---@field state table It lasts from round to round, and is saved.
 ---@field hud Hud
 ---@field show fun(key: string, value?: Value) In players[id].custom, for everybody.

@@ -140,6 +140,8 @@ int playerEntity(lua_State* lua, const Player& player) {
 
 int playerTeam(lua_State* lua, const Player& player) { return pushTeam(lua, player.team); }
 int playerData(lua_State* lua, const Player& player) { return pushJson(lua, player.data); }
+int playerClaims(lua_State* lua, const Player& player) { return pushJson(lua, player.claims); }
+int playerUserId(lua_State* lua, const Player& player) { return player.userId.empty() ? 0 : push(lua, player.userId); }
 
 int playerState(lua_State* lua, const Player& player) {
   RoomScript::of(lua).pushKept(Store::players, playerHandle(Kind::player, player.id));
@@ -159,6 +161,8 @@ constexpr std::array playerMembers{
     Member{"entity", ofPlayer<playerEntity>},
     Member{"team", ofPlayer<playerTeam>},
     Member{"data", ofPlayer<playerData>},
+    Member{"userId", ofPlayer<playerUserId>},
+    Member{"claims", ofPlayer<playerClaims>},
     Member{"state", ofPlayer<playerState>},
     Member{"hud", [](lua_State* lua, Handle self) { return push(lua, handleOf(Kind::hud, entityIdOf(self))); }},
     method("show", ofPlayer<showForPlayer<&PlayerDisplays::custom>>),
