@@ -51,6 +51,13 @@ bool NavAgent::goTo(const Ground& ground, Disc body, Vec2 target) {
   return status_ != NavStatus::unreachable;
 }
 
+std::vector<Vec2> NavAgent::way(std::size_t most) const {
+  if (status_ != NavStatus::moving || needsPath_) return {};
+  std::vector<Vec2> places(std::min(most, waypoints_.size() + 1));
+  for (std::size_t index = 0; index < places.size(); ++index) places[index] = aimAt(waypoints_.size() - index);
+  return places;
+}
+
 void NavAgent::stop() {
   status_ = NavStatus::idle;
   waypoints_.clear();

@@ -30,6 +30,8 @@ class NavAgent {
   Vec2 target() const { return target_; }
   /// In cells along the path, while it is moving.
   double distanceLeft(Vec2 position) const { return length(aim() - position) + beyondAim_; }
+  /// The next few places that it will walk between. None unless it is moving, with its search made.
+  std::vector<Vec2> way(std::size_t most) const;
 
   /// The course for a tick in which the body can go `stride` cells. Its length is 1, or less so as not to overshoot.
   /// A search takes its work from `budget`, and waits while there is none left.

@@ -33,6 +33,12 @@ std::optional<Turn> RailBots::choose(const Carriage& carriage, Difficulty diffic
   return difficulty == Difficulty::smart ? chooseAmongRivals(carriage, memory) : routes_.bestStep(carriage.to).turn;
 }
 
+const Routes& RailBots::routesToToken(Difficulty difficulty) const {
+  Routes& routes = difficulty == Difficulty::smart ? shortCuts_ : routes_;
+  routes.planTo(railway_.token().tile);
+  return routes;
+}
+
 Turn RailBots::wrongBranch(Arrival junction, Random& random) const {
   const Turn best = routes_.bestStep(junction).turn;
   const Ways ways = railway_.track().waysOn(junction);

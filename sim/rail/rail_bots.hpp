@@ -34,6 +34,8 @@ class RailBots {
 
   /// For RailwayObserver::atWaypoint: the carriage's choice, or none where there is no junction.
   std::optional<Turn> choose(const Carriage& carriage, Difficulty difficulty, RailBotMemory& memory, Random& random);
+  /// The plan that a bot of that level goes by. It lasts until the token moves.
+  const Routes& routesToToken(Difficulty difficulty) const;
 
  private:
   Turn wrongBranch(Arrival junction, Random& random) const;
@@ -42,9 +44,9 @@ class RailBots {
 
   const Railway& railway_;
   const Landmarks& landmarks_;
-  Routes routes_;
+  mutable Routes routes_;
   /// A smart bot's, which turn back at a T-junction where that is quicker than going round.
-  Routes shortCuts_;
+  mutable Routes shortCuts_;
 };
 
 }  // namespace gamekeeper

@@ -44,6 +44,8 @@ Cockpit cockpitOf(const Driver& driver, const Traffic& traffic, std::size_t inde
           .topSpeed = mix(nerve.leastSpeed, nerve.mostSpeed, driver.talent) * spec.topSpeed * car.speedFactor};
 }
 
+bool hasSpun(const Cockpit& me) { return dot(me.car.forward, me.car.where.tangent) < 0.2 || me.speed < -1; }
+
 /// After a spin: slows to a crawl, and turns the way that has more road.
 Pedals turnRound(const Car& car) {
   const double speed = car.speed();
@@ -65,6 +67,14 @@ class Decision {
         course_(courseTo(driver.lane, driver.mergeM)) {}
 
   Pedals make() {
+    const double speed = plan();
+    return pedalsFor(curvatureWithin(driver_.around), speed);
+  }
+
+  const Course& course() const { return course_; }
+
+  /// Settles the course, and gives the speed to go at.
+  double plan() {
     const Surroundings& around = look();
     const Lane wanted = laneWanted(around);
     Prospect prospect = prospectOf(course_);
@@ -81,7 +91,7 @@ class Decision {
       limitSquared = std::min(limitSquared, 0.9 * me_.lines[wanted].at(next_).limitSquared * me_.gripShare);
     }
     const double allowed = std::min(me_.topSpeed, around.speed);
-    return pedalsFor(curvatureWithin(around), allowed * allowed < limitSquared ? allowed : std::sqrt(limitSquared));
+    return allowed * allowed < limitSquared ? allowed : std::sqrt(limitSquared);
   }
 
  private:
@@ -207,9 +217,18 @@ Pedals Driver::drive(const Traffic& traffic, std::size_t index, const RacingLine
                      double seconds) {
   const Cockpit cockpit = cockpitOf(*this, traffic, index, lines, difficulty);
   if (cockpit.handling.grip <= 0) return {};
-  const Car& car = cockpit.car;
-  if (dot(car.forward, car.where.tangent) < 0.2 || cockpit.speed < -1) return turnRound(car);
+  if (hasSpun(cockpit)) return turnRound(cockpit.car);
   return Decision(*this, cockpit, seconds).make();
+}
+
+std::optional<Driver::Aim> Driver::aim(const Traffic& traffic, std::size_t index, const RacingLines& lines,
+                                       Difficulty difficulty) const {
+  const Cockpit cockpit = cockpitOf(*this, traffic, index, lines, difficulty);
+  if (hasSpun(cockpit)) return std::nullopt;
+  Driver copy = *this;
+  Decision decision(copy, cockpit, 0);
+  const double speed = decision.plan();
+  return Aim{decision.course(), speed};
 }
 
 }  // namespace gamekeeper

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "sim/core/difficulty.hpp"
 #include "sim/road/lookout.hpp"
@@ -9,6 +10,11 @@
 namespace gamekeeper {
 
 struct Driver {
+  struct Aim {
+    Course course;
+    double speed = 0;
+  };
+
   /// From 0 to 1: where it stands among the drivers of its difficulty.
   double talent = 1;
   Lane lane = Lane::fastest;
@@ -25,6 +31,9 @@ struct Driver {
   /// What to do with car `index` for the next `seconds`, which are one step of the traffic.
   Pedals drive(const Traffic& traffic, std::size_t index, const RacingLines& lines, Difficulty difficulty,
                double seconds);
+  /// What it would try to do at this moment, or none while it turns round. The lines outlive the result.
+  std::optional<Aim> aim(const Traffic& traffic, std::size_t index, const RacingLines& lines,
+                         Difficulty difficulty) const;
 
   void describe(auto& archive) { archive(talent, lane, mergeM, around, planSeconds, attackSeconds, laneSeconds); }
 };

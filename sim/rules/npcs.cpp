@@ -14,6 +14,10 @@ constexpr double quietSeconds = 5;
 
 double reachOf(const Entity& entity) { return entity.radius + length(entity.position - entity.previous); }
 
+Sight sightOf(const Npc& npc, const Entity& entity) {
+  return {npc.demeanour.sight.range * entity.effects.sight, npc.demeanour.sight.angle};
+}
+
 }  // namespace
 
 Npcs::Npcs(const NpcPlan& plan, Stage& stage, Rules& rules, RoomModes& modes)
@@ -212,7 +216,20 @@ void Npcs::showEntity(const Entity& entity, Facts& facts) const {
   const Npc* npc = npcs_.find(entity.id);
   if (npc == nullptr || !npc->demeanour.alert) return;
   facts.text("alert", nameOf(*npc->demeanour.alert));
-  showSight({npc->demeanour.sight.range * entity.effects.sight, npc->demeanour.sight.angle}, facts);
+  showSight(sightOf(*npc, entity), facts);
+}
+
+void Npcs::showMind(const Entity& entity, Mind& mind) const {
+  const Npc* npc = npcs_.find(entity.id);
+  if (npc == nullptr) return;
+  const Walker& walker = *scene_.crowd().find(entity.id);
+  mind.brain = "npc";
+  mind.state = walker.course == Vec2{} ? "idle" : "steered";
+  mind.target = npc->demeanour.quarry;
+  if (npc->demeanour.alert) mind.sight = sightOf(*npc, entity);
+  if (walker.notes.guided || walker.notes.led) showWay(walker.agent, mind);
+  if (npc->strategy) plan_.strategies[*npc->strategy]->showMind(*npc->state, mind);
+  if (npc->errand == NavStatus::moving) showErrand(walker.agent, mind);
 }
 
 void Npcs::describe(Archive& archive) {

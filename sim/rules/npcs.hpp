@@ -90,6 +90,8 @@ class Npcs {
 
   /// A watcher's `alert` and `sight`, and anybody's `safeUntil`.
   void showEntity(const Entity& entity, Facts& facts) const;
+  /// Does nothing for any entity but an NPC.
+  void showMind(const Entity& entity, Mind& mind) const;
 
   void describe(Archive& archive);
 

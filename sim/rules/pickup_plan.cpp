@@ -1,5 +1,7 @@
 #include "sim/rules/pickup_plan.hpp"
 
+#include <algorithm>
+
 #include "sim/content/map_object.hpp"
 #include "sim/rules/game_file.hpp"
 
@@ -17,6 +19,17 @@ PlannedPickup readPickup(const Field& field, const Game& game) {
   return pickup;
 }
 
+/// Everybody knows where a pickup lies, so whatever it changes in public says where its taker is.
+void noteGiveaway(const PlannedPickup& pickup, Game& game) {
+  const bool startsRoomMode = pickup.mode && game.modes.modes[*pickup.mode].scope == ModeScope::room;
+  if (!game.ruleSet->hasFog() || (pickup.points == 0 && !startsRoomMode)) return;
+  std::string note = fmt::format(
+      R"(The pickup {} {}, which everybody can see despite the fog, so it can tell opponents where its taker is. )"
+      R"(To keep that hidden, give it "points": 0 and a mode with "scope": "entity".)",
+      quote(pickup.kind), startsRoomMode ? "starts a room mode" : "changes a score");
+  if (std::ranges::count(game.notes, note) == 0) game.notes.push_back(std::move(note));
+}
+
 }  // namespace
 
 PickupPlan readPickups(GameFile& file, const Game& game) {
@@ -24,6 +37,7 @@ PickupPlan readPickups(GameFile& file, const Game& game) {
   std::vector<Disc> discs;
   for (const Field& item : file.itemsWithObjects("pickups", mostPickups, Role::pickup)) {
     PlannedPickup pickup = readPickup(item, game);
+    noteGiveaway(pickup, file.game());
     for (const Field& place : item["at"].places(mostPickups)) {
       if (discs.size() == mostPickups) place.fail(fmt::format("a game may have at most {} pickups", mostPickups));
       pickup.disc.centre = game.ruleSet->readPlace(place);

@@ -25,6 +25,8 @@ class Pickups {
   const PickupPlan& plan() const { return plan_; }
   /// Whether one of the plan's is there to be taken.
   bool lies(std::size_t pickup) const { return stage_.world.alive(spots_[pickup].entity); }
+  /// It is dead while the pickup is away.
+  EntityId entityOf(std::size_t pickup) const { return spots_[pickup].entity; }
 
   void describe(Archive& archive);
 

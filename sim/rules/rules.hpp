@@ -22,6 +22,7 @@ class Npcs;
 class Pickups;
 class RoomModes;
 struct GridMap;
+struct Mind;
 
 /// Names a set of clients that see the same entities. A rule set with fog numbers its own, from 1.
 enum class View : std::uint32_t { everything };  // NOLINT(performance-enum-size): the values are not enumerated
@@ -116,9 +117,9 @@ class Rules {
   /// To a row of the results.
   virtual void showResult(EntityId /*entity*/, Facts& /*facts*/) const {}
 
-  /// For an admin who asks what the AI is thinking. Clients never get these.
-  virtual void showMind(const Entity& /*entity*/, Facts& /*facts*/) const {}
-  /// The same for what does not change, such as a racing line.
+  /// For an admin who asks what a bot is thinking. Clients never get this.
+  virtual void showMind(const Entity& /*entity*/, Mind& /*mind*/) const {}
+  /// To that admin's `guides`: what the bots go by that never changes, such as a racing line.
   virtual void showGuides(Facts& /*facts*/) const {}
 
   /// All that changes, besides the Stage, which is restored first.
@@ -175,6 +176,8 @@ class RuleSet {
   virtual std::optional<Habitat> habitat() const { return std::nullopt; }
   /// The members of the `world` message. Only lists named `rows` or `points` may be long.
   virtual void showWorld(Facts& facts) const = 0;
+  /// Whether some players are kept from knowing where others are.
+  virtual bool hasFog() const { return false; }
   /// The game's `map`, if that is a road.
   virtual const Road* road() const { return nullptr; }
 };

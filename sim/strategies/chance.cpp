@@ -15,6 +15,11 @@ Result<> checkProbability(double value) {
 
 class Idle final : public StrategyWith<NoMemory> {
   Vec2 decide(Actor& /*actor*/, NoMemory& /*memory*/) const override { return {}; }
+
+  void reveal(const NoMemory& /*memory*/, Mind& mind) const override {
+    mind.brain = "idle";
+    mind.state = "idle";
+  }
 };
 
 class RandomWalk final : public StrategyWith<std::optional<Vec2>> {
@@ -28,6 +33,11 @@ class RandomWalk final : public StrategyWith<std::optional<Vec2>> {
     if (!direction) direction = unitVector(tau * actor.random.unit());
     if (actor.random.chance(changeProb_)) direction = unitVector(tau * actor.random.unit());
     return *direction;
+  }
+
+  void reveal(const std::optional<Vec2>& /*direction*/, Mind& mind) const override {
+    mind.brain = "randomWalk";
+    mind.state = "wandering";
   }
 
   double changeProb_;
@@ -53,6 +63,13 @@ class Markov final : public Strategy {
   void redraw(State& state) const override {
     const auto& chain = static_cast<Chain&>(state);
     strategies_[chain.present]->redraw(*chain.states[chain.present]);
+  }
+
+  void showMind(const State& state, Mind& mind) const override {
+    const auto& chain = static_cast<const Chain&>(state);
+    // Only the outermost finds the details empty.
+    if (mind.details.all().empty()) mind.details.integer("choice", static_cast<std::int64_t>(chain.present) + 1);
+    strategies_[chain.present]->showMind(*chain.states[chain.present], mind);
   }
 
   Demeanour atRest() const override { return strategies_.front()->atRest(); }

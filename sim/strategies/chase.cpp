@@ -57,6 +57,12 @@ class Chase final : public StrategyWith<Chasing> {
     return actor.toward(leads ? meetingPlace(actor, quarry) : quarry.position);
   }
 
+  void reveal(const Chasing& memory, Mind& mind) const override {
+    mind.brain = "chase";
+    mind.state = memory.quarry ? "chasing" : "idle";
+    if (memory.quarry) mind.lastSeen = cellAt(memory.seenAt);
+  }
+
   void look(Actor& actor, Chasing& memory) const {
     // Uneven, so that a crowd's searches are spread over the ticks.
     memory.untilLook = actor.random.between(0.3, 0.5) * (actor.difficulty == Difficulty::dumb ? 2.5 : 1);

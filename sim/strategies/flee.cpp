@@ -80,6 +80,12 @@ class Flee final : public StrategyWith<Fleeing> {
     return escape ? actor.scene.crowd().courseToward(actor.id, centreOf(escape->via)) : Vec2{};
   }
 
+  void reveal(const Fleeing& memory, Mind& mind) const override {
+    mind.brain = "flee";
+    mind.state = "idle";
+    if (memory.escape) showEscape(*memory.escape, mind);
+  }
+
   void look(Actor& actor, Fleeing& memory) const {
     const Level& level = levels[std::to_underlying(actor.difficulty)];
     const Entity& self = actor.entity();
@@ -143,6 +149,11 @@ Escape findEscape(const Scene& scene, const Entity& runner, std::span<const Vec2
     via = places[via].parent;
   }
   return {places[best].cell, places[via].cell};
+}
+
+void showEscape(const Escape& escape, Mind& mind) {
+  mind.state = "fleeing";
+  mind.goal = centreOf(escape.refuge);
 }
 
 StrategyPtr flee(std::string kind, double range) { return std::make_shared<Flee>(std::move(kind), range); }

@@ -26,6 +26,8 @@ struct Escape {
 Escape findEscape(const Scene& scene, const Entity& runner, std::span<const Vec2> threats, Difficulty difficulty,
                   const std::optional<Escape>& last);
 
+void showEscape(const Escape& escape, Mind& mind);
+
 /// Runs from those of a kind that are within `range`, and stands still while there are none.
 StrategyPtr flee(std::string kind, double range = anyRange);
 

@@ -35,6 +35,9 @@ struct Watch {
   double travel = 0;
   double secondsToLookAbout = 0;
 
+  bool looksAbout() const {
+    return stage != SeekerStage::quarry && (secondsToLookAbout > 0 || (stage != SeekerStage::none && !goal));
+  }
   void describe(Archive& archive) { archive(post, patrol, seeker, stage, decidedAt, goal, travel, secondsToLookAbout); }
 };
 
@@ -59,7 +62,7 @@ class Shift {
     if (isDue()) decide();
 
     if (watch_.stage == SeekerStage::quarry) return goFor(scene_.world()[*watch_.seeker.lastSeenId]);
-    if (watch_.secondsToLookAbout > 0 || (watch_.stage != SeekerStage::none && !watch_.goal)) return lookAbout();
+    if (watch_.looksAbout()) return lookAbout();
     if (watch_.stage == SeekerStage::none) return keepWatch();
     actor_.demeanour.alert = Alert::searching;
     return scene_.crowd().courseToward(actor_.id, centreOf(*watch_.goal));
@@ -206,6 +209,14 @@ class Guarding final : public StrategyWith<Watch> {
   Vec2 decide(Actor& actor, Watch& watch) const override {
     actor.demeanour.sight = orders_.sight;
     return Shift(orders_, cone_, actor, watch).course();
+  }
+
+  void reveal(const Watch& watch, Mind& mind) const override {
+    mind.brain = "guard";
+    mind.state = orders_.patrol.points.empty() ? "atPost" : "patrolling";
+    if (watch.stage != SeekerStage::none) mind.state = nameOf(watch.stage);
+    if (watch.looksAbout()) mind.state = "lookingAbout";
+    mind.recall(watch.seeker);
   }
 
   Guard orders_;

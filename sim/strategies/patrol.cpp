@@ -23,6 +23,11 @@ class Patrolling final : public StrategyWith<PatrolMemory> {
  private:
   Vec2 decide(Actor& actor, PatrolMemory& memory) const override { return route_.walk(actor, memory); }
 
+  void reveal(const PatrolMemory& memory, Mind& mind) const override {
+    mind.brain = "patrol";
+    mind.state = memory.secondsThere ? "waiting" : "patrolling";
+  }
+
   Patrol route_;
 };
 

@@ -21,4 +21,16 @@ void follow(const Strategy& strategy, Strategy::State& state, Actor& actor) {
   actor.walker().touches = actor.demeanour.quarry;
 }
 
+void showWay(const NavAgent& agent, Mind& mind) {
+  mind.goal = agent.status() == NavStatus::idle ? std::nullopt : std::optional(agent.target());
+  mind.path = agent.way(Mind::longestPath);
+  mind.unreachable = agent.status() == NavStatus::unreachable;
+}
+
+void showErrand(const NavAgent& agent, Mind& mind) {
+  showWay(agent, mind);
+  mind.state = "errand";
+  mind.target = {};
+}
+
 }  // namespace gamekeeper

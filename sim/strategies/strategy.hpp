@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "sim/ai/mind.hpp"
 #include "sim/ai/seeker.hpp"
 #include "sim/strategies/scene.hpp"
 
@@ -66,6 +67,8 @@ class Strategy {
   virtual Demeanour atRest() const { return {}; }
   /// The places that it walks between, if it has any, which are where an entity may as well start.
   virtual std::span<const Vec2> posts() const { return {}; }
+  /// Says what it is and what it is doing. The mind has the walker's way and the demeanour already.
+  virtual void showMind(const State& /*state*/, Mind& /*mind*/) const {}
 };
 
 using StrategyPtr = std::shared_ptr<const Strategy>;
@@ -76,11 +79,13 @@ class StrategyWith : public Strategy {
  public:
   std::unique_ptr<State> newState() const final { return std::make_unique<Kept>(); }
   Vec2 course(Actor& actor, State& state) const final { return decide(actor, memoryIn(state)); }
+  void showMind(const State& state, Mind& mind) const final { reveal(static_cast<const Kept&>(state).memory, mind); }
 
   static Memory& memoryIn(State& state) { return static_cast<Kept&>(state).memory; }
 
  protected:
   virtual Vec2 decide(Actor& actor, Memory& memory) const = 0;
+  virtual void reveal(const Memory& /*memory*/, Mind& /*mind*/) const {}
 
  private:
   struct Kept final : State {
@@ -97,5 +102,10 @@ struct NoMemory {
 
 /// Asks a strategy for the actor's course, and gives that to the crowd. It asks for a redraw when a wall is in the way.
 void follow(const Strategy& strategy, Strategy::State& state, Actor& actor);
+
+/// Replaces the mind's goal and path by the agent's.
+void showWay(const NavAgent& agent, Mind& mind);
+/// The same where the agent has been sent somewhere, and what the entity was after must wait.
+void showErrand(const NavAgent& agent, Mind& mind);
 
 }  // namespace gamekeeper

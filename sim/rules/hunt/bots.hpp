@@ -14,4 +14,7 @@ std::optional<Direction> decideForHider(Round& round, const Lookout& self);
 /// Also sets its alert.
 std::optional<Direction> decideForSeeker(Round& round, const Lookout& self);
 
+void showHiderMind(const Round& round, const Hider& hider, Mind& mind);
+void showSeekerMind(const Round& round, const Seeker& seeker, Mind& mind);
+
 }  // namespace gamekeeper::hunt

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/rules/hunt/bots.hpp"
 #include "sim/rules/hunt/play.hpp"
 #include "sim/rules/ranking.hpp"
 
@@ -194,6 +195,11 @@ class Hunt final : public Rules {
     if (winner_ == seekers) facts.thousandths("lastCatch", secondsOf(*ended_ - began_));
   }
 
+  void showMind(const Entity& entity, Mind& mind) const override {
+    if (const Hider* hider = round_.hiderRows.find(entity.id)) showHiderMind(round_, *hider, mind);
+    if (const Seeker* seeker = round_.seekerRows.find(entity.id)) showSeekerMind(round_, *seeker, mind);
+  }
+
   void describe(Archive& archive) override {
     archive(round_, entered_, began_, ended_, winner_);
     if (!archive.restoring()) return;
@@ -275,6 +281,7 @@ class HuntRuleSet final : public RuleSet {
   explicit HuntRuleSet(GameFile& file) : settings_(file) {}
 
   const Outline& outline() const override { return settings_.outline; }
+  bool hasFog() const override { return settings_.fog; }
   std::unique_ptr<Rules> makeRules(Stage& stage) const override { return std::make_unique<Hunt>(settings_, stage); }
 
   std::optional<Habitat> habitat() const override {

@@ -202,10 +202,9 @@ void Race::driveBots() {
     Racer& racer = racers_[index];
     const Entity& entity = stage_.world[racer.entity];
     if (!entity.bot) continue;
-    const bool parks = racer.finished && !road_.closed();
     traffic_[index].pedals =
-        parks ? Pedals{.brake = 1}
-              : racer.driver.drive(traffic_, index, settings_.lines, stage_.difficultyOf(entity), stepSeconds_);
+        parks(racer) ? Pedals{.brake = 1}
+                     : racer.driver.drive(traffic_, index, settings_.lines, stage_.difficultyOf(entity), stepSeconds_);
   }
 }
 

@@ -52,6 +52,8 @@ class Race final : public Rules {
   void showStanding(EntityId entity, Facts& facts) const override;
   std::optional<bool> hasFinished(EntityId entity) const override { return racers_.find(entity)->finished; }
   void showResult(EntityId entity, Facts& facts) const override;
+  void showMind(const Entity& entity, Mind& mind) const override;
+  void showGuides(Facts& facts) const override;
 
   void describe(Archive& archive) override;
 
@@ -76,6 +78,7 @@ class Race final : public Rules {
   };
 
   int laps() const { return static_cast<int>(stage_.choices[settings_.laps]); }
+  bool parks(const Racer& racer) const { return racer.finished && !road_.closed(); }
   int freeGridSlot() const;
   void readEntities();
   void writeEntity(const Car& car);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/ai/mind.hpp"
 #include "sim/rail/rail_bots.hpp"
 #include "sim/rail/starts.hpp"
 #include "sim/rules/ranking.hpp"
@@ -129,6 +130,22 @@ class RailRules final : public Rules, private RailwayObserver {
     showStanding(entity, facts);
     facts.integer("crashes", carriageOf(entity).crashes);
     if (stage_.world[entity].bot) facts.text("difficulty", nameOf(stage_.difficultyOf(stage_.world[entity])));
+  }
+
+  void showMind(const Entity& entity, Mind& mind) const override {
+    const Carriage* carriage = railway_.carriages().find(entity.id);
+    if (carriage == nullptr) return;
+    const Routes& routes = bots_.routesToToken(stage_.difficultyOf(entity));
+    mind.brain = "carriage";
+    mind.state = "toToken";
+    mind.target = token_;
+    mind.goal = settings_.track.waypointOf(railway_.token().tile);
+    mind.details.integer("tilesToToken", routes.costFrom(carriage->to));
+    Arrival at = carriage->to;
+    for (int steps = 0; steps < Mind::foresight; ++steps, at = routes.bestStep(at).to) {
+      mind.passThrough(settings_.track.waypointOf(at.tile));
+      if (at.tile == railway_.token().tile) break;
+    }
   }
 
   void describe(Archive& archive) override {

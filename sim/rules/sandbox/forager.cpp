@@ -209,4 +209,16 @@ Vec2 forage(Foraging& foraging, const Entity& bot, ForagerMemory& memory) {
   return memory.agent.course(foraging.ground, {bot.position, bot.radius}, stride);
 }
 
+void showForagerMind(const ForagerMemory& memory, const Pickups& pickups, Mind& mind) {
+  mind.brain = "forager";
+  mind.state = memory.goal ? "exploring" : "idle";
+  showWay(memory.agent, mind);
+  if (memory.escape) {
+    showEscape(*memory.escape, mind);
+  } else if (memory.pickup) {
+    mind.state = "collecting";
+    mind.target = pickups.entityOf(*memory.pickup);
+  }
+}
+
 }  // namespace gamekeeper::sandbox

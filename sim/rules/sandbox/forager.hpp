@@ -47,5 +47,6 @@ struct Foraging {
 
 /// The bot's input for the next tick.
 Vec2 forage(Foraging& foraging, const Entity& bot, ForagerMemory& memory);
+void showForagerMind(const ForagerMemory& memory, const Pickups& pickups, Mind& mind);
 
 }  // namespace gamekeeper::sandbox

@@ -169,13 +169,19 @@ class Sandbox final : public Rules {
     const Roamer& roamer = *roamers_.find(entity);
     facts.integer("caught", roamer.caught);
     if (stage_.tick < roamer.lureReadyAt) facts.integer("lureReadyAt", roamer.lureReadyAt);
-    if (settings_.fog)
-      showSight({settings_.sight.range * stage_.world[entity].effects.sight, settings_.sight.angle}, facts);
+    if (settings_.fog) showSight(sightOf(stage_.world[entity]), facts);
   }
 
   void showResult(EntityId entity, Facts& facts) const override {
     facts.integer("caught", roamers_.find(entity)->caught);
     if (stage_.world[entity].bot) facts.text("difficulty", nameOf(stage_.difficultyOf(stage_.world[entity])));
+  }
+
+  void showMind(const Entity& entity, Mind& mind) const override {
+    const Roamer* roamer = roamers_.find(entity.id);
+    if (roamer == nullptr) return;
+    showForagerMind(roamer->memory, *pickups_, mind);
+    if (settings_.fog) mind.sight = sightOf(entity);
   }
 
   void describe(Archive& archive) override {
@@ -195,6 +201,9 @@ class Sandbox final : public Rules {
 
  private:
   const Ground& ground() const { return npcs_->scene().ground(); }
+  Sight sightOf(const Entity& entity) const {
+    return {settings_.sight.range * entity.effects.sight, settings_.sight.angle};
+  }
   void shield(EntityId entity) { npcs_->shield(entity, stage_.tick + stage_.ticksIn(settings_.safeSeconds)); }
 
   Result<> throwLure(Roamer& roamer) {
@@ -230,6 +239,7 @@ class SandboxRuleSet final : public RuleSet {
   explicit SandboxRuleSet(GameFile& file) : settings_(file) {}
 
   const Outline& outline() const override { return settings_.outline; }
+  bool hasFog() const override { return settings_.fog; }
   std::unique_ptr<Rules> makeRules(Stage& stage) const override { return std::make_unique<Sandbox>(settings_, stage); }
 
   std::optional<Habitat> habitat() const override {

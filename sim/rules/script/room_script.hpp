@@ -79,6 +79,8 @@ class RoomScript final : public ModeWatcher {
   const Program& program() const { return *program_; }
   /// Null if nothing is shown for that player.
   const PlayerDisplays* displaysOf(PlayerId player) const;
+  /// Adds its behaviour's name, and what the script has set it to do.
+  void showMind(const Entity& entity, Mind& mind) const;
   /// Saving a script that keeps state in the wrong place fails it, and what is saved is the failure.
   void describe(Archive& archive);
 

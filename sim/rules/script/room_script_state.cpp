@@ -54,6 +54,20 @@ const PlayerDisplays* RoomScript::displaysOf(PlayerId player) const {
   return found != ledger.players.end() && found->player == player ? &*found : nullptr;
 }
 
+void RoomScript::showMind(const Entity& entity, Mind& mind) const {
+  if (const Role* role = ledger.roles.find(entity.id); role && role->behaviour) {
+    mind.behaviour = program_->behaviours[*role->behaviour].name;
+    if (mind.brain.empty()) {
+      mind.brain = "script";
+      mind.state = "scripted";
+    }
+  }
+  const Pilot* pilot = ledger.pilots.find(entity.id);
+  if (pilot && pilot->agent.status() == NavStatus::moving) showErrand(pilot->agent, mind);
+  if (const Searcher* searcher = ledger.searchers.find(entity.id); searcher && !mind.lastSeen)
+    mind.recall(searcher->memory);
+}
+
 PlayerDisplays& RoomScript::displaysFor(PlayerId player) {
   const auto found = std::ranges::lower_bound(ledger.players, player, {}, &PlayerDisplays::player);
   return displaysOf(player) ? *found : *ledger.players.insert(found, {player});

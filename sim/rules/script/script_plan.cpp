@@ -26,6 +26,11 @@ class ScriptedStrategy final : public StrategyWith<Begun> {
     return std::any_cast<RoomScript*>(actor.scene.host)->course(use_, actor.id, !std::exchange(memory.begun, true));
   }
 
+  void reveal(const Begun& /*memory*/, Mind& mind) const override {
+    mind.brain = use_.name;
+    mind.state = "scripted";
+  }
+
   StrategyUse use_;
 };
 
