@@ -8,6 +8,8 @@ export type ModeAction = "start" | "pause" | "resume" | "complete" | "fail" | "c
 export type Direction = "up" | "down" | "left" | "right";
 export type Turn = "left" | "right" | "straight";
 export type Status = "connecting" | "connected" | "reconnecting" | "closed";
+export type Alert = "calm" | "searching" | "chasing";
+export type Place = [x: number, y: number];
 /** What a script or a player supplies. */
 export type Custom = Record<string, unknown>;
 
@@ -16,9 +18,30 @@ export interface Grid {
   height: number;
   /** One text a row, with a letter for each cell. */
   rows: string[];
+  /** These three are a Tiled map's, in the pixels of Tiled's picture. */
+  orientation?: "orthogonal" | "isometric";
+  tileSize?: [width: number, height: number];
+  origin?: [x: number, y: number];
+}
+
+export interface Zone {
+  shape: "point" | "line" | "polygon" | "ellipse";
+  x: number;
+  y: number;
+  points: Place[];
+  name?: string;
+  class?: string;
+  props?: Custom;
+}
+
+export interface Sight {
+  range: number;
+  /** Degrees, centred on the heading. */
+  angle: number;
 }
 
 export interface Road {
+  id: string;
   length: number;
   closed: boolean;
   kerbWidth: number;
@@ -36,16 +59,16 @@ export interface Road {
 export interface RuleSets {
   hunt: {
     controls: { move?: Direction | "none" };
-    world: { grid: Grid; fog: boolean; hiders: { speed: number; sight: number }; seekers: { speed: number; sight: number } };
+    world: { grid: Grid; fog: boolean; hiders: { speed: number; sight: Sight }; seekers: { speed: number; sight: Sight } };
     state: { hidersLeft?: number; winner?: string; seconds?: number };
-    entity: { alert?: "calm" | "searching" | "chasing"; heldUntil?: number; caught?: boolean };
-    hud: { team?: string; sight?: number; caught?: boolean; lureReadyAt?: number; catches?: number; noise?: Direction };
+    entity: { heldUntil?: number; caught?: boolean };
+    hud: { team?: string; sight?: Sight; caught?: boolean; lureReadyAt?: number; catches?: number; noise?: Direction };
     standing: { team?: string; caught?: boolean };
     result: { won?: boolean; caught?: boolean; survived?: number; catches?: number; lastCatch?: number };
   };
   race: {
     controls: { throttle?: number; brake?: number; steer?: number };
-    world: { road: Road; car: Record<string, number> };
+    world: { road: Road; car: Record<"grip" | "acceleration" | "braking" | "topSpeed" | "length" | "width" | "turningRadius", number> };
     state: { laps: number };
     entity: { gap?: number; lapsDown?: number; lastLap?: number; bestLap?: number; ghost?: boolean };
     hud: { lap?: number; laps?: number; place?: number; checkpoint?: number; offRoad?: boolean; wrongWay?: boolean; finished?: boolean };
@@ -56,17 +79,17 @@ export interface RuleSets {
     controls: { turn?: Turn };
     world: { grid: Grid; carriage: { length: number; topSpeed: number; acceleration: number } };
     state: { tokensToWin: number; token?: string; winner?: string };
-    entity: { tokens?: number; from?: [number, number]; to?: [number, number] };
+    entity: { tokens?: number; from?: Place; to?: Place };
     hud: { tokens?: number; turn?: Turn };
     standing: { tokens: number };
     result: { tokens: number; crashes: number };
   };
   sandbox: {
     controls: { move?: readonly [x: number, y: number] };
-    world: { grid: Grid; doors?: { points: [column: number, row: number, door: number][] }; fog: boolean; speed: number; radius: number };
+    world: { grid: Grid; doors: { points: [column: number, row: number, door: number][] }; fog: boolean; speed: number; radius: number };
     state: { winner?: string };
-    entity: { safeUntil?: number; door?: number; open?: boolean; locked?: boolean };
-    hud: { caught?: number; lureReadyAt?: number; sight?: number };
+    entity: { door?: number; open?: boolean; locked?: boolean };
+    hud: { caught?: number; lureReadyAt?: number; sight?: Sight };
     standing: object;
     result: { caught: number };
   };
@@ -80,7 +103,12 @@ type AnyOf<Union> = { [Key in KeysOf<Union>]?: ValueOf<Union, Key> };
 type Added<R extends Rules, P extends Part> = Rules extends R ? AnyOf<RuleSets[Rules][P]> : RuleSets[R][P];
 
 export type Controls<R extends Rules = Rules> = Added<R, "controls">;
-export type World<R extends Rules = Rules> = { rules: R } & Added<R, "world">;
+export type World<R extends Rules = Rules> = Added<R, "world"> & {
+  type: "world";
+  rules: R;
+  zones?: Record<string, Zone>;
+  roads?: Record<string, Road>;
+};
 /** A script's `hud.set` adds members of its own. */
 export type Hud<R extends Rules = Rules> = Added<R, "hud"> & Custom;
 export type Standing<R extends Rules = Rules> = { entity: string; place: number } & Added<R, "standing">;
@@ -131,6 +159,9 @@ export type Entity<R extends Rules = Rules> = Added<R, "entity"> & {
   bot?: boolean;
   team?: string;
   score?: number;
+  alert?: Alert;
+  /** The tick until which NPCs ignore it. */
+  safeUntil?: number;
   /** Its buffs. */
   modes?: Record<string, Mode>;
   custom?: Custom;
@@ -151,6 +182,7 @@ export type State<R extends Rules = Rules> = Added<R, "state"> & {
   phaseEndsAt?: number;
   round: number;
   difficulty: Difficulty;
+  teamDifficulty?: Record<string, Difficulty>;
   host?: string;
   players: Record<string, Player>;
   entities: Record<string, Entity<R>>;
@@ -162,7 +194,8 @@ export type State<R extends Rules = Rules> = Added<R, "state"> & {
 };
 
 interface ModeFields {
-  mode: Mode & { id: string; elapsed: number; preempted?: boolean };
+  mode: Mode & { id: string; elapsed: number };
+  preempted?: boolean;
 }
 
 /** Each topic's own fields. A script's events can be merged into this interface. */
@@ -170,6 +203,7 @@ export interface Topics<R extends Rules = Rules>
   extends Record<`mode.${"started" | "paused" | "resumed" | "completed" | "failed" | "cancelled" | "ready" | "*"}`, ModeFields>,
     Record<`player.${"joined" | "left" | "dropped" | "resumed" | "*"}`, { player: string; name: string }>,
     Record<`round.${"lobby" | "countdown" | "started" | "*"}`, { round: number }>,
+    Record<`zone.${"entered" | "left" | "*"}`, { entity: string; zone: string; name?: string; class?: string }>,
     Record<`door.${"opened" | "closed"}`, { entity: string; by?: string }>,
     Record<`hunt.${"spotted" | "lure" | "lured"}` | `race.${"offRoad" | "wrongWay"}` | "sandbox.lure", { entity: string }> {
   "round.finished": { round: number; results: Result<R>[] } & Added<R, "state">;
@@ -197,11 +231,28 @@ export type GameEvent<T extends string = string, R extends Rules = Rules> = {
   entity?: string;
 } & (T extends keyof Topics ? Topics<R>[T] : Custom);
 
-/** What the NPCs think. */
+export interface Mind {
+  brain: string;
+  state: string;
+  difficulty?: Difficulty;
+  behaviour?: string;
+  sight?: Sight;
+  target?: string;
+  lastSeen?: Place;
+  goal?: Place;
+  path?: Place[];
+  threats?: Place[];
+  area?: [Place, Place];
+  wantedSpeed?: number;
+  details?: Custom;
+}
+
+/** What the bots and NPCs think. */
 export interface Minds {
   tick: number;
-  entities?: Record<string, Custom>;
-  guides?: Custom;
+  entities: Record<string, Mind>;
+  /** Only in the first. */
+  guides?: Record<string, { kind: "racingLine" | "lane" | "patrol"; points: [x: number, y: number, speed?: number][]; closed?: boolean }>;
 }
 
 type CodedError = Error & { code: string; closeCode: number | undefined };
@@ -276,16 +327,16 @@ export interface ClientOptions {
 export interface GameListing {
   name: string;
   rules: string;
-  description: string;
+  description?: string;
   tickRate: number;
   seats: number;
   bots: number;
   difficulty: Difficulty;
-  teams: unknown[];
-  modes: unknown[];
+  teams: { name: string; seats: number; bots: number }[];
+  modes: string[];
   actions: string[];
   topics: string[];
-  options: string[];
+  options: Record<string, { default: number; min?: number; above?: number; max: number }>;
 }
 
 export interface RoomListing {

@@ -5,7 +5,7 @@ import { Room } from "./room.js";
 /** @import { ClientOptions, CreateRequest, GameListing, JoinRequest, RoomListing, Rules, Ticket, WatchRequest } from "../protocol.js" */
 /** @import { Members } from "./merge.js" */
 
-/** @type {(address: string | URL) => URL} The address of `/ws`, from that or the server's own, in either scheme. */
+/** @type {(address: string | {href: string}) => URL} The address of `/ws`, from that or the server's own, in either scheme. */
 function socketAddress(address) {
   const [, secure, rest] = /^(?:http|ws)(s?):\/\/(.+)/i.exec(String(address)) ?? [];
   if (!rest) throw new GamekeeperError("bad_address", `"${address}" is no server's address; use one like http://127.0.0.1:7350`);
@@ -20,7 +20,7 @@ export class Client {
   #options;
 
   /**
-   * @param {string | URL} address Such as `http://127.0.0.1:7350` or `wss://play.example.com/ws`.
+   * @param {string | {href: string}} address Such as `http://127.0.0.1:7350` or `wss://play.example.com/ws`.
    * @param {ClientOptions} [options]
    */
   constructor(address, options = {}) {

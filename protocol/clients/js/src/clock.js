@@ -1,18 +1,21 @@
 // An estimate of the room's tick at any moment, from the times at which its messages arrive.
 
-/** An estimate that is further off than this, in seconds, jumps instead of gliding. */
-const mostError = 0.5;
+/** The least delayed message of the last two spells, of this many milliseconds each, sets the clock. */
+const spell = 500;
 /** The clock runs at most this much fast or slow while it corrects itself, so motion stays even. */
 const mostSlew = 0.05;
-/** Seconds per second by which the best arrival is forgotten, to follow a route that has become slower. */
-const forgetting = 0.02;
+/** An estimate that is further off than this, in milliseconds, jumps instead. */
+const mostError = 150;
 
 export class Clock {
   tickRate = 20;
   /** @type {number | undefined} */
   #stoppedOn = 0;
-  /** The room's time less ours, in seconds: as the least delayed message had it, and as shown at `#heardAt`. */
-  #target = 0;
+  // Offsets are the room's time less ours, in milliseconds.
+  #best = 0;
+  #bestBefore = 0;
+  #spellEndsAt = 0;
+  /** The offset that was shown at `#heardAt`. */
   #offset = 0;
   #heardAt = 0;
 
@@ -21,15 +24,18 @@ export class Clock {
    * @param {number} at When word of that tick came, in milliseconds.
    */
   hear(tick, at) {
-    const offset = tick / this.tickRate - at / 1000;
-    if (this.#stoppedOn !== undefined || Math.abs(offset - this.#target) > mostError) {
-      this.#offset = this.#target = offset;
-    } else {
-      this.#offset = this.#offsetAt(at);
-      this.#target = Math.max(offset, this.#target - (forgetting * (at - this.#heardAt)) / 1000);
-    }
-    this.#heardAt = at;
+    const offset = (1000 * tick) / this.tickRate - at;
+    if (this.#stoppedOn !== undefined) this.#offset = this.#best = this.#bestBefore = offset;
     this.#stoppedOn = undefined;
+    this.#offset = this.#offsetAt(at);
+    this.#heardAt = at;
+    if (at >= this.#spellEndsAt) {
+      this.#bestBefore = this.#best;
+      this.#best = offset;
+      this.#spellEndsAt = at + spell;
+    }
+    this.#best = Math.max(this.#best, offset);
+    if (Math.abs(this.#error()) > mostError) this.#offset += this.#error();
   }
 
   /** @param {number} tick The clock shows this until it next hears of a tick. */
@@ -39,12 +45,16 @@ export class Clock {
 
   /** @param {number} at Milliseconds. */
   tickAt(at) {
-    return this.#stoppedOn ?? (at / 1000 + this.#offsetAt(at)) * this.tickRate;
+    return this.#stoppedOn ?? ((at + this.#offsetAt(at)) * this.tickRate) / 1000;
+  }
+
+  #error() {
+    return Math.max(this.#best, this.#bestBefore) - this.#offset;
   }
 
   /** @param {number} at */
   #offsetAt(at) {
-    const reach = (mostSlew * Math.max(0, at - this.#heardAt)) / 1000;
-    return this.#offset + Math.max(-reach, Math.min(reach, this.#target - this.#offset));
+    const reach = mostSlew * Math.max(0, at - this.#heardAt);
+    return this.#offset + Math.max(-reach, Math.min(reach, this.#error()));
   }
 }

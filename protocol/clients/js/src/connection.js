@@ -24,6 +24,15 @@ function errorOfClose({ code, reason }, url, opened) {
   return new GamekeeperError("unreachable", `cannot connect to ${address}; ${remedy}`, code);
 }
 
+/** @type {(text: string) => unknown} What is not JSON is ignored, like any other message that is not known. */
+function parse(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 export class Connection {
   /** @type {(message: Members) => void} Gets each whole message, from the welcome on, but for replies that are errors. */
   onMessage = () => {};
@@ -109,11 +118,11 @@ export class Connection {
     if (this.#closedBy) return;
     if (this.#onTraffic) callSafely(this.#onTraffic, "in", text);
     try {
-      const part = JSON.parse(text);
+      const part = parse(text);
       const message = isObject(part) && this.#parts.add(part);
       if (message) this.#take(message);
     } catch (error) {
-      const cause = `the server sent a message that cannot be read (${error}); check that it is a Gamekeeper server`;
+      const cause = `the server sent a message that makes no sense (${error}); check that it is a Gamekeeper server`;
       this.close(error instanceof GamekeeperError ? error : new GamekeeperError("bad_message", cause));
     }
   }

@@ -57,7 +57,7 @@ export function patchBetween(from, to) {
 function joinPart(whole, part) {
   for (const [key, value] of Object.entries(part)) {
     if (isObject(value)) joinPart(objectAt(whole, key), value);
-    else if (Array.isArray(value) && joinedLists.includes(key)) put(whole, key, [].concat(whole[key] ?? [], /** @type {[]} */ (value)));
+    else if (joinedLists.includes(key) && Array.isArray(whole[key])) whole[key] = whole[key].concat(value);
     else put(whole, key, value);
   }
 }
@@ -74,7 +74,7 @@ export class Parts {
   add(message) {
     // A new connection starts afresh, whatever the last one left unfinished.
     if (message.type === "welcome") this.#waiting = [];
-    if (!message.more && message.type !== this.#waiting[0]?.type) return message;
+    if (!message.more && !this.#waiting.some(({ type }) => type === message.type)) return message;
     if (this.#waiting.push(message) > mostParts) {
       this.#waiting = [];
       throw new GamekeeperError("bad_message", `the server sent a message of more than ${mostParts} parts`);
@@ -83,7 +83,8 @@ export class Parts {
 
     /** @type {Members} */
     const whole = {};
-    for (const part of this.#waiting.splice(0)) joinPart(whole, part);
+    for (const part of this.#waiting) if (part.type === message.type) joinPart(whole, part);
+    this.#waiting = this.#waiting.filter(({ type }) => type !== message.type);
     delete whole.more;
     return whole;
   }

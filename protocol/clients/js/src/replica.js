@@ -16,7 +16,7 @@ const spareSamples = 8;
 /** @type {(welcome: Members) => void} */
 export function checkProtocol({ protocol }) {
   if (protocol === protocolVersion) return;
-  const older = protocol > protocolVersion ? "the gamekeeper package" : "the server";
+  const older = protocol > protocolVersion ? "the gamekeeper-client package" : "the server";
   const cause = `the server speaks protocol ${protocol}, and this client ${protocolVersion}`;
   throw new GamekeeperError("protocol_mismatch", `${cause}; update ${older}`);
 }

@@ -37,7 +37,7 @@ export class Room extends Replica {
   #seq = 0;
   #input = { text: "", at: 0 };
   #keepTicket;
-  /** @type {{resolve: () => void, reject: (error: GamekeeperError) => void} | undefined} */
+  /** @type {{resolve: () => void, reject: (error: GamekeeperError) => void, missed?: boolean} | undefined} */
   #entering;
 
   /**
@@ -226,12 +226,16 @@ export class Room extends Replica {
     // Only a pong can tell one step from a room that runs again.
     if (this.paused && message.type === "tick" && message.tick > this.tick) this.#link.ping();
     this.receive(message, at);
-    if (message.type !== "snapshot" || !this.#entering) return;
+    if (!this.#entering) return;
+    this.#entering.missed ||= message.missed;
+    if (message.type !== "snapshot") return;
+    const { missed } = this.#entering;
     this.#entering.resolve();
     this.#entering = undefined;
     this.#held = true;
     setTimeout(() => {
       this.#held = false;
+      if (missed) this.listeners.call("missed");
       if (!this.#polled) this.poll();
     });
   }
