@@ -5,4 +5,9 @@ export default [
   { ignores: ["build*/", "protocol/clients/js/types/"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.nodeBuiltin }, rules: { eqeqeq: "error", "prefer-const": "error" } },
+  {
+    files: ["server/web/console/**", "tests/clients/console/**", "tests/bench/console_*"],
+    languageOptions: { globals: globals.browser },
+    rules: { "no-unused-vars": ["error", { argsIgnorePattern: "^_" }] },
+  },
 ];
