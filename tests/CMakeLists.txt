@@ -59,7 +59,11 @@ add_dependencies(harness gamekeeper)
 
 gamekeeper_tests(protocol protocol gamekeeper::protocol harness)
 gamekeeper_tests(server server gamekeeper::server harness)
+gamekeeper_tests(server/access server gamekeeper::server harness)
+gamekeeper_tests(server/metrics server gamekeeper::server harness)
 gamekeeper_tests(e2e server harness)
+gamekeeper_tests(e2e/access server harness)
+target_sources(e2e_access_tests PRIVATE e2e/client.cpp)
 add_subdirectory(clients)
 
 add_executable(race_load EXCLUDE_FROM_ALL bench/race_load.cpp)

@@ -33,10 +33,12 @@ std::optional<IpAddress> hopIn(std::string_view text) {
 }  // namespace
 
 std::optional<IpAddress> ipAddressIn(std::string_view text) {
-  const std::string inIpv6 = (text.contains(':') ? "" : "::ffff:") + std::string(text.substr(0, text.find('%')));
-  IpAddress address{};
-  if (inet_pton(AF_INET6, inIpv6.c_str(), address.data()) != 1 || (!text.contains(':') && !text.contains('.')))
+  const std::string bare(text.substr(0, text.find('%')));
+  IpAddress address = mappedIpv4;
+  if (inet_pton(AF_INET, bare.c_str(), &address[mappedPrefixBits / 8]) != 1 &&
+      inet_pton(AF_INET6, bare.c_str(), address.data()) != 1) {
     return std::nullopt;
+  }
   return address;
 }
 

@@ -171,7 +171,9 @@ bool Machine::protect(void (*work)(void*), void* argument) {
     lua_pushcfunction(lua(), onError);
     lua_pushcfunction(lua(), enter);
     lua_pushlightuserdata(lua(), &call);
+    if (host_.noteCall) host_.noteCall(true);
     status = lua_pcall(lua(), 1, 0, top + 1);
+    if (host_.noteCall) host_.noteCall(false);
   }
   lua_settop(lua(), top);
   // Lua calls no handler when an allocation is refused.

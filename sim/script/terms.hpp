@@ -26,6 +26,8 @@ struct ScriptHost {
   /// The processor time that this thread has used. A few instructions, such as comparing two very long strings, cost
   /// far more than a step; with this, a script is also stopped when it takes fifty times as long as its steps should.
   std::function<double()> cpuSeconds;
+  /// Told true as each call into the script begins, and false as it ends. Calls may nest.
+  std::function<void(bool begins)> noteCall = {};
 };
 
 /// A script met an error or ran out of its budget. `what()` has the file and line, and then the Lua traceback.

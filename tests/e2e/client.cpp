@@ -46,11 +46,11 @@ Json Server::awaitRooms(const std::function<bool(const Json&)>& test) const {
   throw std::runtime_error("the room list stayed " + rooms().dump());
 }
 
-Client::Client(const Server& server, int receiveBufferBytes)
+Client::Client(const Server& server, int receiveBufferBytes, const std::string& headers)
     : port_(server.port()),
       socket_(connectTo(port_, receiveBufferBytes)),
       deadline_(steady_clock::now() + longestTest) {
-  shakeHands(socket_.get());
+  shakeHands(socket_.get(), headers);
 }
 
 void Client::reset() {

@@ -37,7 +37,7 @@ class Server {
 /// Whatever waits throws if the connection closes first, or after a time that only a hang would reach.
 class Client : public Mirror {
  public:
-  explicit Client(const Server& server, int receiveBufferBytes = 0);
+  explicit Client(const Server& server, int receiveBufferBytes = 0, const std::string& headers = {});
 
   void sendBytes(std::string_view bytes) { sendAll(socket_.get(), bytes); }
   void sendText(std::string_view text) { sendBytes(clientFrame(Opcode::text, text)); }

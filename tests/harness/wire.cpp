@@ -68,11 +68,12 @@ bool receiveSome(int socket, std::string& bytes, std::chrono::milliseconds wait)
   return count > 0;
 }
 
-void shakeHands(int socket) {
+void shakeHands(int socket, const std::string& headers) {
   // The key and its answer are the example in RFC 6455.
   sendAll(socket,
           "GET /ws HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-          "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\nSec-WebSocket-Version: 13\r\n\r\n");
+          "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\nSec-WebSocket-Version: 13\r\n" +
+              headers + "\r\n");
   std::string reply;
   // A byte at a time, since a frame may follow at once.
   for (char letter = 0; !reply.ends_with("\r\n\r\n") && read(socket, &letter, 1) == 1;) reply += letter;

@@ -29,8 +29,8 @@ Descriptor connectTo(std::uint16_t port, int receiveBufferBytes = 0);
 bool sendAll(int socket, std::string_view bytes);
 /// Appends what arrives within the time. Returns false at the end of the stream.
 bool receiveSome(int socket, std::string& bytes, std::chrono::milliseconds wait);
-/// Makes it a WebSocket, or throws.
-void shakeHands(int socket);
+/// Makes it a WebSocket, or throws. Each line of `headers` ends in CRLF.
+void shakeHands(int socket, const std::string& headers = {});
 
 struct HttpReply {
   int status = 0;

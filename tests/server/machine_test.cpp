@@ -28,4 +28,23 @@ TEST(Machine, ACgroupQuotaOfEitherVersionLimitsTheCores) {
   EXPECT_EQ(version1("100000"), 1);
 }
 
+TEST(Machine, ACgroupLimitOfEitherVersionLimitsTheMemory) {
+  const std::uint64_t installed = usableMemory(Folder() / "");
+  const auto version2 = [](const std::string& parent, const std::string& own) {
+    return usableMemory(Folder({{"proc/self/cgroup", "0::/pod/app\n"},
+                                {"sys/fs/cgroup/pod/memory.max", parent},
+                                {"sys/fs/cgroup/pod/app/memory.max", own}}) /
+                        "");
+  };
+  EXPECT_EQ(version2("max\n", "max\n"), installed);
+  EXPECT_EQ(version2("67108864\n", "134217728\n"), 67'108'864);
+  const auto version1 = [](const std::string& limit) {
+    return usableMemory(
+        Folder({{"proc/self/cgroup", "4:memory:/docker/1\n"}, {"sys/fs/cgroup/memory/memory.limit_in_bytes", limit}}) /
+        "");
+  };
+  EXPECT_EQ(version1("9223372036854771712\n"), installed);
+  EXPECT_EQ(version1("67108864\n"), 67'108'864);
+}
+
 }  // namespace gamekeeper::testing
