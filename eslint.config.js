@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.nodeBuiltin }, rules: { eqeqeq: "error", "prefer-const": "error" } },
   {
-    files: ["server/web/console/**", "tests/clients/console/**", "tests/bench/console_*"],
+    files: ["docs/examples/phaser/**", "server/web/console/**", "tests/clients/console/**", "tests/bench/console_*"],
     languageOptions: { globals: globals.browser },
     rules: { "no-unused-vars": ["error", { argsIgnorePattern: "^_" }] },
   },
