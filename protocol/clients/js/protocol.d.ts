@@ -159,7 +159,9 @@ export type Entity<R extends Rules = Rules> = Added<R, "entity"> & {
   bot?: boolean;
   team?: string;
   score?: number;
+  /** These two are a seeker's or a guard's. */
   alert?: Alert;
+  sight?: Sight;
   /** The tick until which NPCs ignore it. */
   safeUntil?: number;
   /** Its buffs. */

@@ -58,8 +58,16 @@ export const meadow = {
         ctx.events.announce("count", ctx.room.state.count)
       end
       function game.actions.echo(ctx, data) ctx.entity.hud.set("echo", data) end
+      function game.actions.prompt(ctx) ctx.entity.hud.prompt("Hello", { 1, 2 }) end
       function game.actions.fail(ctx) error("on purpose") end`,
   },
+};
+
+/** A game whose world and snapshot each need several parts. */
+export const wide = {
+  rules: "sandbox",
+  map: ["P" + ".".repeat(399), ...Array(399).fill(".".repeat(400))],
+  pickups: [{ kind: "coin", at: Array.from({ length: 1500 }, (_, index) => [5 + (index % 300), 5 + Math.floor(index / 300)]) }],
 };
 
 /** Whether the events' counts rise by one, with none lost or repeated. */

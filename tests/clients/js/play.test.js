@@ -6,11 +6,7 @@ import { Client, GamekeeperError } from "../../../protocol/clients/js/src/index.
 import { startRelay } from "../support/relay.js";
 import { startServer } from "../support/server.js";
 import { until } from "../support/until.js";
-import { clientFor, collect, countsOn, meadow, memoryStorage } from "./clients.js";
-
-const wideMap = ["P" + ".".repeat(399), ...Array(399).fill(".".repeat(400))];
-const coins = Array.from({ length: 1500 }, (_, index) => [5 + (index % 300), 5 + Math.floor(index / 300)]);
-const wide = { rules: "sandbox", map: wideMap, pickups: [{ kind: "coin", at: coins }] };
+import { clientFor, collect, countsOn, meadow, memoryStorage, wide } from "./clients.js";
 
 describe("with a real server", () => {
   let server;
@@ -117,7 +113,7 @@ describe("with a real server", () => {
     const room = await client.create({ game: "wide" });
     assert.ok(client.received("world").length > 1 && client.received("snapshot").length > 1);
     assert.deepEqual(room.world.grid.rows, Array(400).fill(".".repeat(400)));
-    assert.equal(Object.keys(room.state.entities).length, coins.length + 1);
+    assert.equal(Object.keys(room.state.entities).length, wide.pickups[0].at.length + 1);
   });
 
   test("an input that is repeated within a tick is sent once, and a changed one at once", async (t) => {

@@ -28,12 +28,14 @@ function objectAt(object, key) {
 
 /** @type {(target: Members, patch: Members) => void} Changes `target` in place, and never `patch`. */
 export function applyPatch(target, patch) {
-  for (const key of Object.keys(patch)) {
-    const value = patch[key];
-    if (value === null) delete target[key];
-    else if (isObject(value)) applyPatch(objectAt(target, key), value);
-    else put(target, key, value);
-  }
+  for (const key in patch) applyMember(target, key, patch[key]);
+}
+
+/** @type {(target: Members, key: string, value: unknown) => void} */
+export function applyMember(target, key, value) {
+  if (value === null) delete target[key];
+  else if (isObject(value)) applyPatch(objectAt(target, key), value);
+  else put(target, key, value);
 }
 
 /** @type {(from: Members, to: Members) => Members | undefined} Nothing when they are equal. */

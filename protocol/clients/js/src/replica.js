@@ -2,7 +2,7 @@
 import { Clock } from "./clock.js";
 import { GamekeeperError } from "./error.js";
 import { callSafely, Listeners } from "./listeners.js";
-import { applyPatch, Parts, patchBetween } from "./merge.js";
+import { applyMember, applyPatch, Parts, patchBetween } from "./merge.js";
 import { Trail } from "./trail.js";
 
 /** @import { Entity, Hud, Listener, ListenerName, ModeTimer, Pose, Rules, State, World } from "../protocol.js" */
@@ -179,12 +179,10 @@ export class Replica {
   /** @type {(snapshot: Members, at: number) => void} */
   #takeSnapshot({ tick, state }, at) {
     // Only a snapshot of about the next tick carries on from the trails. Others are a jump, or a seek in a recording.
-    if (tick < this.tick || tick > this.tick + spareSamples) {
-      this.#trails.clear();
-      this.clock.stop(tick);
-      for (const [id, entity] of Object.entries(state.entities ?? {})) this.#follow(id, entity, tick);
-    }
+    const jumps = tick < this.tick || tick > this.tick + spareSamples;
+    if (jumps) this.clock.stop(tick);
     this.#moveTo(tick, at);
+    if (jumps) for (const id of this.#trails.keys()) if (state.entities?.[id]) this.#startTrail(id, state.entities[id]);
     this.#change(patchBetween(this.state, state) ?? {});
   }
 
@@ -205,28 +203,33 @@ export class Replica {
 
   /** @param {Members} patch Listeners are called only once all of it is applied. */
   #change(patch) {
-    const { entities } = this.state;
-    const changes = patch.entities ?? {};
-    const ids = Object.keys(changes);
-    const before = ids.map((id) => entities[id]);
-    applyPatch(this.state, patch);
-    for (const id of ids) this.#follow(id, entities[id], this.tick);
-    ids.forEach((id, index) => {
-      if (changes[id] === null) this.listeners.call("removed", before[index], id);
-      else if (before[index]) this.listeners.call("changed", entities[id], id, changes[id]);
-      else this.listeners.call("added", entities[id], id);
-    });
+    const changes = Object.keys(patch.entities ?? {}).map((id) => this.#changeEntity(id, patch.entities[id]));
+    for (const key in patch) if (key !== "entities") applyMember(this.state, key, patch[key]);
+    for (const { name, entity, id, change } of changes) this.listeners.call(name, entity, id, change);
     if (patch.phase) this.listeners.call("phase", patch.phase);
     if (patch.you?.hud !== undefined) this.listeners.call("hud", this.hud);
     this.listeners.call("state", this.state, patch);
   }
 
-  /** @type {(id: string, entity: any, tick: number) => void} */
-  #follow(id, entity, tick) {
+  /** @type {(id: string, change: Members | null) => {name: string, entity: Members, id: string, change?: Members}} */
+  #changeEntity(id, change) {
+    const { entities } = this.state;
     const trail = this.#trails.get(id);
-    if (!entity) this.#trails.delete(id);
-    else if (trail) trail.add(tick, entity);
-    else this.#trails.set(id, new Trail(Math.ceil(this.#delayTicks()) + spareSamples, tick, entity));
+    const entity = entities[id];
+    if (trail && change) {
+      applyPatch(entity, change);
+      trail.add(this.tick, entity);
+      return { name: "changed", entity, id, change };
+    }
+    applyMember(entities, id, change);
+    if (change) this.#startTrail(id, entities[id]);
+    else this.#trails.delete(id);
+    return { name: change ? "added" : "removed", entity: change ? entities[id] : entity, id, change: undefined };
+  }
+
+  /** @type {(id: string, entity: Entity<any>) => void} */
+  #startTrail(id, entity) {
+    this.#trails.set(id, new Trail(Math.ceil(this.#delayTicks()) + spareSamples, this.tick, entity));
   }
 
   /** @param {Members} event */

@@ -1,0 +1,23 @@
+// Validation against the schemas inside the project's API documents.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+import Ajv from "ajv";
+
+import { projectRoot } from "../support/server.js";
+
+export const readDocument = (path) => JSON.parse(readFileSync(join(projectRoot, path), "utf8"));
+
+/** Gives `check(pointer, value)`, which throws unless the value fits the schema at that place in the document. */
+export function checkerFor(document) {
+  const formats = { "date-time": /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/ };
+  const ajv = new Ajv({ strict: false, inlineRefs: false, formats }).addSchema(document, "document");
+  return (pointer, value) => {
+    const validate = ajv.getSchema(`document${pointer}`);
+    assert.ok(validate, `the document has no ${pointer}`);
+    if (validate(value)) return;
+    const problems = validate.errors.map(({ instancePath, message, params }) => `${instancePath} ${message} ${JSON.stringify(params)}`);
+    assert.fail(`not a ${pointer}: ${JSON.stringify(value).slice(0, 1000)}\n${problems.slice(0, 30).join("\n")}`);
+  };
+}
