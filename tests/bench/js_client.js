@@ -15,7 +15,9 @@ const passes = 200;
 /** What one of 16 drivers is sent, up to its snapshot and after it. */
 async function recordRace() {
   const map = join(projectRoot, "server/games/race/heron-park.csv");
-  const server = await startServer({ games: { race: { rules: "race", map, bots: 15, lobbySeconds: 0, countdownSeconds: 0 } } });
+  const server = await startServer({
+    games: { race: { rules: "race", map, bots: 15, lobbySeconds: 0, countdownSeconds: 0 } },
+  });
   const texts = [];
   const onTraffic = (direction, text) => direction === "in" && texts.push(text);
   const room = await new Client(server.url, { WebSocket, onTraffic }).join({ game: "race", subscribe: ["*"] });
@@ -64,10 +66,13 @@ room.on("changed", () => ++changes);
 const applied = timeEach(ticks, feed, () => opening.slice(1).forEach(feed));
 room.disconnect();
 const cars = (changes / passes / ticks.length).toFixed(1);
-console.log(`${ticks.length} ticks of ${Math.round(ticks.join("").length / ticks.length)} bytes, with ${cars} cars changed in each`);
+console.log(
+  `${ticks.length} ticks of ${Math.round(ticks.join("").length / ticks.length)} bytes, with ${cars} cars changed in each`,
+);
 console.log(`parsed and applied: ${applied}`);
 console.log(`JSON.parse alone:   ${timeEach(ticks, JSON.parse)}`);
 
 const entryPoints = [join(projectRoot, "protocol/clients/js/src/index.js")];
-const [{ contents }] = (await build({ entryPoints, bundle: true, minify: true, format: "esm", write: false })).outputFiles;
+const [{ contents }] = (await build({ entryPoints, bundle: true, minify: true, format: "esm", write: false }))
+  .outputFiles;
 console.log(`minified: ${contents.length} bytes, and gzipped: ${gzipSync(contents).length}`);

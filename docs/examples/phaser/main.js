@@ -55,7 +55,8 @@ class Garden extends Phaser.Scene {
     for (const [id, sprite] of this.sprites) {
       const pose = room.pose(id);
       // The server counts in cells, with a cell's centre on whole numbers.
-      if (pose) sprite.setPosition((pose.x + 0.5) * tile, (pose.y + 0.5) * tile).setFlipX(Math.cos(pose.heading) < -0.1);
+      if (pose)
+        sprite.setPosition((pose.x + 0.5) * tile, (pose.y + 0.5) * tile).setFlipX(Math.cos(pose.heading) < -0.1);
     }
 
     const seconds = Math.ceil(room.secondsUntil(room.state.phaseEndsAt));
@@ -64,4 +65,11 @@ class Garden extends Phaser.Scene {
   }
 }
 
-export const game = new Phaser.Game({ parent: "game", width: 20 * tile, height: 13 * tile, zoom: 3, pixelArt: true, scene: Garden });
+export const game = new Phaser.Game({
+  parent: "game",
+  width: 20 * tile,
+  height: 13 * tile,
+  zoom: 3,
+  pixelArt: true,
+  scene: Garden,
+});

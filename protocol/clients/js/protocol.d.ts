@@ -59,7 +59,12 @@ export interface Road {
 export interface RuleSets {
   hunt: {
     controls: { move?: Direction | "none" };
-    world: { grid: Grid; fog: boolean; hiders: { speed: number; sight: Sight }; seekers: { speed: number; sight: Sight } };
+    world: {
+      grid: Grid;
+      fog: boolean;
+      hiders: { speed: number; sight: Sight };
+      seekers: { speed: number; sight: Sight };
+    };
     state: { hidersLeft?: number; winner?: string; seconds?: number };
     entity: { heldUntil?: number; caught?: boolean };
     hud: { team?: string; sight?: Sight; caught?: boolean; lureReadyAt?: number; catches?: number; noise?: Direction };
@@ -68,12 +73,32 @@ export interface RuleSets {
   };
   race: {
     controls: { throttle?: number; brake?: number; steer?: number };
-    world: { road: Road; car: Record<"grip" | "acceleration" | "braking" | "topSpeed" | "length" | "width" | "turningRadius", number> };
+    world: {
+      road: Road;
+      car: Record<"grip" | "acceleration" | "braking" | "topSpeed" | "length" | "width" | "turningRadius", number>;
+    };
     state: { laps: number };
     entity: { gap?: number; lapsDown?: number; lastLap?: number; bestLap?: number; ghost?: boolean };
-    hud: { lap?: number; laps?: number; place?: number; checkpoint?: number; offRoad?: boolean; wrongWay?: boolean; finished?: boolean };
+    hud: {
+      lap?: number;
+      laps?: number;
+      place?: number;
+      checkpoint?: number;
+      offRoad?: boolean;
+      wrongWay?: boolean;
+      finished?: boolean;
+    };
     standing: { lap: number; finished?: boolean };
-    result: { laps: number; finished?: boolean; time?: number; bestLap?: number; barrierHits: number; offRoadTicks: number; putBacks: number; grid: number };
+    result: {
+      laps: number;
+      finished?: boolean;
+      time?: number;
+      bestLap?: number;
+      barrierHits: number;
+      offRoadTicks: number;
+      putBacks: number;
+      grid: number;
+    };
   };
   rail: {
     controls: { turn?: Turn };
@@ -86,7 +111,13 @@ export interface RuleSets {
   };
   sandbox: {
     controls: { move?: readonly [x: number, y: number] };
-    world: { grid: Grid; doors: { points: [column: number, row: number, door: number][] }; fog: boolean; speed: number; radius: number };
+    world: {
+      grid: Grid;
+      doors: { points: [column: number, row: number, door: number][] };
+      fog: boolean;
+      speed: number;
+      radius: number;
+    };
     state: { winner?: string };
     entity: { door?: number; open?: boolean; locked?: boolean };
     hud: { caught?: number; lureReadyAt?: number; sight?: Sight };
@@ -202,12 +233,19 @@ interface ModeFields {
 
 /** Each topic's own fields. A script's events can be merged into this interface. */
 export interface Topics<R extends Rules = Rules>
-  extends Record<`mode.${"started" | "paused" | "resumed" | "completed" | "failed" | "cancelled" | "ready" | "*"}`, ModeFields>,
+  extends
+    Record<
+      `mode.${"started" | "paused" | "resumed" | "completed" | "failed" | "cancelled" | "ready" | "*"}`,
+      ModeFields
+    >,
     Record<`player.${"joined" | "left" | "dropped" | "resumed" | "*"}`, { player: string; name: string }>,
     Record<`round.${"lobby" | "countdown" | "started" | "*"}`, { round: number }>,
     Record<`zone.${"entered" | "left" | "*"}`, { entity: string; zone: string; name?: string; class?: string }>,
     Record<`door.${"opened" | "closed"}`, { entity: string; by?: string }>,
-    Record<`hunt.${"spotted" | "lure" | "lured"}` | `race.${"offRoad" | "wrongWay"}` | "sandbox.lure", { entity: string }> {
+    Record<
+      `hunt.${"spotted" | "lure" | "lured"}` | `race.${"offRoad" | "wrongWay"}` | "sandbox.lure",
+      { entity: string }
+    > {
   "round.finished": { round: number; results: Result<R>[] } & Added<R, "state">;
   "result.saved": { result: string; round: number };
   "pickup.taken": { entity: string; pickup: string; kind: string; points: number };
@@ -254,7 +292,10 @@ export interface Minds {
   tick: number;
   entities: Record<string, Mind>;
   /** Only in the first. */
-  guides?: Record<string, { kind: "racingLine" | "lane" | "patrol"; points: [x: number, y: number, speed?: number][]; closed?: boolean }>;
+  guides?: Record<
+    string,
+    { kind: "racingLine" | "lane" | "patrol"; points: [x: number, y: number, speed?: number][]; closed?: boolean }
+  >;
 }
 
 type CodedError = Error & { code: string; closeCode: number | undefined };
@@ -321,7 +362,11 @@ export interface ClientOptions {
   /** Whether messages wait for `room.poll()`. By default they are applied as they come. */
   poll?: boolean;
   /** Keeps the ticket over a reload. The default is the page's `sessionStorage`, and null keeps none. */
-  storage?: { getItem(key: string): string | null; setItem(key: string, value: string): void; removeItem(key: string): void } | null;
+  storage?: {
+    getItem(key: string): string | null;
+    setItem(key: string, value: string): void;
+    removeItem(key: string): void;
+  } | null;
   /** Sees every message as it is on the wire, tokens included. */
   onTraffic?: (direction: "in" | "out", text: string) => void;
 }

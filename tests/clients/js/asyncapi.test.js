@@ -34,7 +34,10 @@ function checkWhole(room) {
   check(`#/components/schemas/${rules}State`, room.state);
   // The schema is open to what scripts add, and the rule sets must not make use of that.
   if (["flags", "meadow"].includes(room.game)) return;
-  assert.deepEqual(Object.keys(room.hud).filter((key) => !schemas.Hud.properties[key]), []);
+  assert.deepEqual(
+    Object.keys(room.hud).filter((key) => !schemas.Hud.properties[key]),
+    [],
+  );
 }
 
 /** The bundled games, and others for what those lack or take too long to reach: zones, parts, a race's end. */
@@ -45,7 +48,19 @@ function startGames() {
     ...meadow.games,
     wide,
     garden: readDocument("docs/examples/phaser/garden.json"),
-    sprint: { rules: "race", map: [[0, 0], [30, 0], [30, 30], [0, 30]], bots: 2, laps: 1, graceSeconds: 1, car: { grip: 40, acceleration: 20 } },
+    sprint: {
+      rules: "race",
+      map: [
+        [0, 0],
+        [30, 0],
+        [30, 30],
+        [0, 30],
+      ],
+      bots: 2,
+      laps: 1,
+      graceSeconds: 1,
+      car: { grip: 40, acceleration: 20 },
+    },
   };
   const bundled = join(projectRoot, "server/games");
   const paths = readdirSync(bundled).map((name) => join(bundled, name));
@@ -64,7 +79,9 @@ const controls = {
 async function askEverything(room, game) {
   const requests = [
     ...game.actions.filter((name) => name !== "fail").map((name) => () => room.action(name, { any: [1] })),
-    ...game.modes.flatMap((mode) => ["start", "pause", "resume", "fail"].map((action) => () => room.commandMode(action, mode))),
+    ...game.modes.flatMap((mode) =>
+      ["start", "pause", "resume", "fail"].map((action) => () => room.commandMode(action, mode)),
+    ),
     () => room.commandMode("start", "no-such-mode"),
     () => room.setDifficulty("smart", game.teams[0]?.name),
     () => room.subscribe("mode.*"),
@@ -106,7 +123,10 @@ async function playGame(client, game) {
 test("the official parser accepts the document", async () => {
   const { document: parsed, diagnostics } = await new Parser().parse(JSON.stringify(document));
   const warning = 1;
-  assert.deepEqual(diagnostics.filter(({ severity }) => severity <= warning), []);
+  assert.deepEqual(
+    diagnostics.filter(({ severity }) => severity <= warning),
+    [],
+  );
   assert.equal(parsed.allMessages().length, Object.keys(messages).length);
 });
 
@@ -117,15 +137,29 @@ test("every message of a run through every game fits its schema", async (t) => {
   const games = await client.games();
   const states = await Promise.all(games.map((game) => playGame(client, game)));
 
-  const seen = new Set(client.traffic.flatMap(Object.entries).map(([direction, message]) => checkMessage(direction, message)));
+  const seen = new Set(
+    client.traffic.flatMap(Object.entries).map(([direction, message]) => checkMessage(direction, message)),
+  );
   states.flat().forEach(checkWhole);
-  assert.deepEqual(Object.keys(messages).filter((key) => !seen.has(key)).sort(), ["minds", "redirect", "showMinds"]);
+  assert.deepEqual(
+    Object.keys(messages)
+      .filter((key) => !seen.has(key))
+      .sort(),
+    ["minds", "redirect", "showMinds"],
+  );
   assert.ok(client.received("snapshot").some(({ more }) => more));
 
-  const described = keysOf(schemas.Event.oneOf).flatMap((key) => schemas[key].properties.topic.enum ?? schemas[key].properties.topic.const);
-  assert.deepEqual(games.flatMap(({ topics }) => topics).filter((topic) => !described.includes(topic)), []);
+  const described = keysOf(schemas.Event.oneOf).flatMap(
+    (key) => schemas[key].properties.topic.enum ?? schemas[key].properties.topic.const,
+  );
+  assert.deepEqual(
+    games.flatMap(({ topics }) => topics).filter((topic) => !described.includes(topic)),
+    [],
+  );
   const topics = new Set(client.received("tick").flatMap(({ events = [] }) => events.map(({ topic }) => topic)));
-  t.diagnostic(`Checked ${client.traffic.length} messages, with no ${described.filter((topic) => topic && !topics.has(topic)).join(", ")}`);
+  t.diagnostic(
+    `Checked ${client.traffic.length} messages, with no ${described.filter((topic) => topic && !topics.has(topic)).join(", ")}`,
+  );
 });
 
 test("a member that is unknown, missing or of the wrong type does not", () => {
@@ -138,7 +172,16 @@ test("a member that is unknown, missing or of the wrong type does not", () => {
   assert.throws(tick({ events: [{ ...lap, topic: "race.pit" }] }));
   assert.throws(() => checkMessage("out", { type: "input", steer: 2 }), /must be <= 1/);
 
-  const state = { phase: "lobby", round: 1, difficulty: "dumb", players: {}, entities: {}, standings: [], you: {}, laps: 3 };
+  const state = {
+    phase: "lobby",
+    round: 1,
+    difficulty: "dumb",
+    players: {},
+    entities: {},
+    standings: [],
+    you: {},
+    laps: 3,
+  };
   check("#/components/schemas/RaceState", state);
   assert.throws(() => check("#/components/schemas/SandboxState", state), /laps/);
 });

@@ -15,7 +15,8 @@ export function clientFor(test, url, options = {}) {
       return room;
     };
   }
-  const of = (direction) => (type) => traffic.map((each) => each[direction]).filter((message) => message?.type === type);
+  const of = (direction) => (type) =>
+    traffic.map((each) => each[direction]).filter((message) => message?.type === type);
   return Object.assign(client, { traffic, sent: of("out"), received: of("in") });
 }
 
@@ -28,7 +29,12 @@ export function collect(room, name) {
 
 export function memoryStorage() {
   const items = new Map();
-  return { items, getItem: (key) => items.get(key) ?? null, setItem: items.set.bind(items), removeItem: items.delete.bind(items) };
+  return {
+    items,
+    getItem: (key) => items.get(key) ?? null,
+    setItem: items.set.bind(items),
+    removeItem: items.delete.bind(items),
+  };
 }
 
 /** An open field that is played at once. Its script counts in events, from 1, on each tick of play. */
@@ -67,7 +73,9 @@ export const meadow = {
 export const wide = {
   rules: "sandbox",
   map: ["P" + ".".repeat(399), ...Array(399).fill(".".repeat(400))],
-  pickups: [{ kind: "coin", at: Array.from({ length: 1500 }, (_, index) => [5 + (index % 300), 5 + Math.floor(index / 300)]) }],
+  pickups: [
+    { kind: "coin", at: Array.from({ length: 1500 }, (_, index) => [5 + (index % 300), 5 + Math.floor(index / 300)]) },
+  ],
 };
 
 /** Whether the events' counts rise by one, with none lost or repeated. */

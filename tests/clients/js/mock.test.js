@@ -23,7 +23,17 @@ async function startMock(t, answer = (_, peer) => peer.welcome()) {
       const send = (message) => socket.send(JSON.stringify(message));
       const reply = (message) => send({ ...message, id: request.id });
       const welcome = (more) => {
-        reply({ type: "welcome", protocol: 1, room: "R", game: "g", rules: "race", tickRate: 20, token: "T", epoch: 1, ...more });
+        reply({
+          type: "welcome",
+          protocol: 1,
+          room: "R",
+          game: "g",
+          rules: "race",
+          tickRate: 20,
+          token: "T",
+          epoch: 1,
+          ...more,
+        });
         send({ type: "world", rules: "race" });
         send({ type: "snapshot", tick: 5, state: { phase: "lobby", entities: {}, you: {} } });
       };
@@ -41,7 +51,10 @@ const trail = (mock) => mock.entries.map(({ type, path }) => `${type} ${path}`);
 
 test("a redirect is followed to exactly its URL, and a later drop starts from the first address", async (t) => {
   const owner = await startMock(t);
-  const front = await startMock(t, redirectingTo(() => `${owner.url}/node/a/ws?ticket=x%2By`));
+  const front = await startMock(
+    t,
+    redirectingTo(() => `${owner.url}/node/a/ws?ticket=x%2By`),
+  );
   await join(t, front);
   owner.peer.socket.terminate();
   await until(() => owner.entries.length === 2 && front.listener.clients.size === 0);
@@ -52,7 +65,9 @@ test("a redirect is followed to exactly its URL, and a later drop starts from th
 test("a redirect to a node that is down starts again from the first address", async (t) => {
   const gone = await startMock(t);
   gone.listener.close();
-  const front = await startMock(t, (request, peer) => (front.entries.length > 1 ? peer.welcome() : redirectingTo(() => gone.url)(request, peer)));
+  const front = await startMock(t, (request, peer) =>
+    front.entries.length > 1 ? peer.welcome() : redirectingTo(() => gone.url)(request, peer),
+  );
   await join(t, front);
   assert.deepEqual(trail(front), ["join /ws", "join /ws"]);
 });
@@ -65,14 +80,29 @@ test("a room that moves is resumed where it went, after its last event", async (
   from.peer.socket.close(1012, "room_moved: to another node");
   await until(() => statuses.length === 2);
   const { type, token, epoch, after, path } = to.entries[0];
-  assert.deepEqual([type, token, epoch, after, path, from.entries.length], ["resume", "T", 1, 2 ** 40, "/ws?ticket=y", 1]);
+  assert.deepEqual(
+    [type, token, epoch, after, path, from.entries.length],
+    ["resume", "T", 1, 2 ** 40, "/ws?ticket=y", 1],
+  );
 });
 
 test("redirects in a circle, or to what is no WebSocket, are refused", async (t) => {
-  const circle = await startMock(t, redirectingTo(() => circle.url));
+  const circle = await startMock(
+    t,
+    redirectingTo(() => circle.url),
+  );
   await assert.rejects(join(t, circle), { code: "too_many_redirects" });
   assert.equal(circle.entries.length, 6);
-  await assert.rejects(join(t, await startMock(t, redirectingTo(() => "nowhere"))), { code: "bad_redirect" });
+  await assert.rejects(
+    join(
+      t,
+      await startMock(
+        t,
+        redirectingTo(() => "nowhere"),
+      ),
+    ),
+    { code: "bad_redirect" },
+  );
 });
 
 test("an entry that is unavailable is tried again, and a bad token is not", async (t) => {
@@ -84,12 +114,23 @@ test("an entry that is unavailable is tried again, and a bad token is not", asyn
   const room = await join(t, mock);
   mock.peer.socket.terminate();
   await until(() => room.status === "closed");
-  assert.deepEqual([room.error.code, mock.entries.map(({ type }) => type)], ["bad_token", ["join", "join", "resume", "resume"]]);
+  assert.deepEqual(
+    [room.error.code, mock.entries.map(({ type }) => type)],
+    ["bad_token", ["join", "join", "resume", "resume"]],
+  );
 });
 
 test("each close is resumed from or is final, as the protocol says", async (t) => {
   const passing = { server_restarting: 1012, server_full: 1013, timed_out: 4002, too_slow: 4003, something_new: 1011 };
-  const final = { rate_limited: 1008, too_large: 1009, script_failed: 1011, room_failed: 1011, replaced: 4000, room_closed: 4001, kicked: 4004 };
+  const final = {
+    rate_limited: 1008,
+    too_large: 1009,
+    script_failed: 1011,
+    room_failed: 1011,
+    replaced: 4000,
+    room_closed: 4001,
+    kicked: 4004,
+  };
   const mock = await startMock(t);
   for (const [reason, code] of Object.entries({ ...passing, ...final })) {
     const room = await join(t, mock);
@@ -103,14 +144,18 @@ test("each close is resumed from or is final, as the protocol says", async (t) =
 });
 
 test("the waits between tries double up to two seconds, less a random share of up to half", async (t) => {
-  const mock = await startMock(t, (request, peer) => (request.type === "join" ? peer.welcome() : peer.socket.terminate()));
+  const mock = await startMock(t, (request, peer) =>
+    request.type === "join" ? peer.welcome() : peer.socket.terminate(),
+  );
   const room = await join(t, mock);
   await until(() => room.status === "connected");
   const waits = [];
   const { setTimeout } = globalThis;
   t.mock.method(Math, "random", () => 0.5);
   // The 30 s timer is the one with which ws waits for a closing handshake.
-  t.mock.method(globalThis, "setTimeout", (then, wait) => setTimeout(then, wait < 30000 && waits.push(wait) ? 0 : wait));
+  t.mock.method(globalThis, "setTimeout", (then, wait) =>
+    setTimeout(then, wait < 30000 && waits.push(wait) ? 0 : wait),
+  );
   mock.peer.socket.terminate();
   await until(() => waits.length >= 7);
   assert.deepEqual(waits.slice(0, 7), [150, 150, 300, 600, 1200, 1500, 1500]);
@@ -127,7 +172,10 @@ test("a request that a drop cuts off rejects, and only so many may wait", async 
 
 test("another protocol version is named, with what to update", async (t) => {
   const mock = await startMock(t, (_, peer) => peer.welcome({ protocol: 2 }));
-  await assert.rejects(join(t, mock), { code: "protocol_mismatch", message: /protocol 2, and this client 1; update the gamekeeper-client/ });
+  await assert.rejects(join(t, mock), {
+    code: "protocol_mismatch",
+    message: /protocol 2, and this client 1; update the gamekeeper-client/,
+  });
 });
 
 test("a server that never answers times out", async (t) => {
@@ -137,7 +185,8 @@ test("a server that never answers times out", async (t) => {
 test("unknown messages and fields are ignored", async (t) => {
   const mock = await startMock(t, (_, peer) => peer.welcome({ novelty: 1 }));
   const room = await join(t, mock);
-  for (const text of ['{"type":"novelty","tick":99,"patch":{"phase":"x"}}', "[]", "null", "{}", "hello"]) mock.peer.socket.send(text);
+  for (const text of ['{"type":"novelty","tick":99,"patch":{"phase":"x"}}', "[]", "null", "{}", "hello"])
+    mock.peer.socket.send(text);
   mock.peer.send({ type: "tick", tick: 6, novelty: 1, patch: { round: 2 } });
   await until(() => room.state.round === 2);
   assert.deepEqual([room.status, room.tick, room.state.phase], ["connected", 6, "lobby"]);

@@ -66,7 +66,13 @@ describe("the packed package", () => {
   before(async () => {
     write("package.json", '{"type": "module"}');
     await run("npm", "pack", join(projectRoot, "protocol/clients/js"));
-    await run("npm", "install", "--offline", "--no-audit", `./${readdirSync(project).find((name) => name.endsWith(".tgz"))}`);
+    await run(
+      "npm",
+      "install",
+      "--offline",
+      "--no-audit",
+      `./${readdirSync(project).find((name) => name.endsWith(".tgz"))}`,
+    );
     symlinkSync(join(projectRoot, "node_modules/ws"), join(project, "node_modules/ws"));
     server = await startServer();
   });
@@ -78,12 +84,18 @@ describe("the packed package", () => {
   test("has the project's version, and brings nothing with it", () => {
     const { version } = JSON.parse(readFileSync(join(project, "node_modules/gamekeeper-client/package.json"), "utf8"));
     assert.ok(readFileSync(join(projectRoot, "CMakeLists.txt"), "utf8").includes(`Gamekeeper VERSION ${version} `));
-    assert.deepEqual(readdirSync(join(project, "node_modules")).filter((name) => name[0] !== "."), ["gamekeeper-client", "ws"]);
+    assert.deepEqual(
+      readdirSync(join(project, "node_modules")).filter((name) => name[0] !== "."),
+      ["gamekeeper-client", "ws"],
+    );
   });
 
   test("plays a match, and then lets the process end", async () => {
     write("match.js", match);
-    assert.deepEqual(JSON.parse((await run(process.execPath, "match.js", server.url)).stdout), { moved: true, placed: true });
+    assert.deepEqual(JSON.parse((await run(process.execPath, "match.js", server.url)).stdout), {
+      moved: true,
+      placed: true,
+    });
   });
 
   test("runs the manual's first example", async (t) => {
@@ -109,8 +121,16 @@ describe("the packed package", () => {
     write("sent.ts", `import type { GameListing, State, World } from "gamekeeper-client";\n${declarations.join("\n")}`);
     write("typed.ts", typed);
     write("manual.ts", `declare const console: { log(...values: unknown[]): void };\n${exampleIn("ts")}`);
-    const strict = { strict: true, noUncheckedIndexedAccess: true, exactOptionalPropertyTypes: true, skipLibCheck: false };
-    write("tsconfig.json", JSON.stringify({ compilerOptions: { ...strict, module: "nodenext", lib: ["es2022"], types: [], noEmit: true } }));
+    const strict = {
+      strict: true,
+      noUncheckedIndexedAccess: true,
+      exactOptionalPropertyTypes: true,
+      skipLibCheck: false,
+    };
+    write(
+      "tsconfig.json",
+      JSON.stringify({ compilerOptions: { ...strict, module: "nodenext", lib: ["es2022"], types: [], noEmit: true } }),
+    );
     await run(join(projectRoot, "node_modules/.bin/tsc"));
   });
 });

@@ -31,7 +31,10 @@ describe("with a real server", () => {
     const room = await client.join({ game: "meadow", name: "Ada" });
     assert.deepEqual([room.status, room.game, room.rules, room.tickRate], ["connected", "meadow", "sandbox", 60]);
     assert.deepEqual([room.world.grid.width, room.state.players[room.playerId].name, room.isHost], [200, "Ada", true]);
-    assert.deepEqual((await client.rooms()).map((listing) => listing.room), [room.code]);
+    assert.deepEqual(
+      (await client.rooms()).map((listing) => listing.room),
+      [room.code],
+    );
     assert.deepEqual((await client.games()).map((game) => game.name).sort(), ["meadow", "wide"]);
     await room.leave();
     await until(async () => (await client.rooms()).length === 0);
@@ -46,9 +49,15 @@ describe("with a real server", () => {
     await until(() => friend.ack === seq && changed.at(-1)?.x > 0.5 && watcher.pose(friend.state.you.entity).x > 0.5);
     await friend.leave();
     await until(() => removed.length > 0);
-    assert.deepEqual(added.map((entity) => entity.player), [room.playerId, friend.playerId]);
+    assert.deepEqual(
+      added.map((entity) => entity.player),
+      [room.playerId, friend.playerId],
+    );
     assert.deepEqual(removed, [added[1]]);
-    assert.deepEqual([watcher.me, watcher.isHost, friend.status, friend.error.code], [undefined, false, "closed", "left"]);
+    assert.deepEqual(
+      [watcher.me, watcher.isHost, friend.status, friend.error.code],
+      [undefined, false, "closed", "left"],
+    );
   });
 
   test("listening to a topic subscribes to it, and to nothing else", async (t) => {
@@ -56,7 +65,10 @@ describe("with a real server", () => {
     const [all, completed] = [collect(room, "event"), collect(room, "mode.completed")];
     await room.commandMode("start", "brief");
     await until(() => completed.length > 0);
-    assert.deepEqual(all.map(({ topic, mode }) => [topic, mode.id]), [["mode.completed", "brief"]]);
+    assert.deepEqual(
+      all.map(({ topic, mode }) => [topic, mode.id]),
+      [["mode.completed", "brief"]],
+    );
   });
 
   test("a mode's timer runs down in seconds", async (t) => {
@@ -78,7 +90,10 @@ describe("with a real server", () => {
 
   test("a refusal rejects with the server's code, and leaves the room open", async (t) => {
     const { client, room } = await play(t);
-    await assert.rejects(client.join({ game: "chess" }), (error) => error instanceof GamekeeperError && error.code === "unknown_game");
+    await assert.rejects(
+      client.join({ game: "chess" }),
+      (error) => error instanceof GamekeeperError && error.code === "unknown_game",
+    );
     await assert.rejects(client.watch({ room: "NOSUCHRM" }), { code: "room_not_found" });
     await assert.rejects(room.commandMode("pause", "long"), { code: "mode_not_running" });
     await assert.rejects(room.action("echo", "é".repeat(9000)), { code: "too_large" });
@@ -86,16 +101,24 @@ describe("with a real server", () => {
     room.input({ throttle: 1 });
     room.on("mode.complete", () => {});
     await until(() => errors.length === 2);
-    assert.deepEqual(errors.map(({ code }) => code), ["bad_input", "bad_request"]);
+    assert.deepEqual(
+      errors.map(({ code }) => code),
+      ["bad_input", "bad_request"],
+    );
     assert.equal(room.status, "connected");
   });
 
   test("a wrong address, or no WebSocket class, is explained", async (t) => {
     assert.throws(() => new Client("localhost:7350"), { code: "bad_address" });
-    await assert.rejects(new Client(server.url, { WebSocket: null }).join({ game: "meadow" }), { code: "no_websocket" });
+    await assert.rejects(new Client(server.url, { WebSocket: null }).join({ game: "meadow" }), {
+      code: "no_websocket",
+    });
     const relay = await relayFor(t);
     relay.cut();
-    await assert.rejects(clientFor(t, relay.url).join({ game: "meadow" }), { code: "unreachable", message: /127\.0\.0\.1/ });
+    await assert.rejects(clientFor(t, relay.url).join({ game: "meadow" }), {
+      code: "unreachable",
+      message: /127\.0\.0\.1/,
+    });
     await assert.rejects(clientFor(t, relay.url).games(), { code: "unreachable" });
   });
 
@@ -120,7 +143,10 @@ describe("with a real server", () => {
     const { client, room } = await play(t);
     t.mock.method(performance, "now", () => 0);
     for (const x of [1, 1, 1, 0, 0]) room.input({ move: [x, 0] });
-    assert.deepEqual(client.sent("input").map(({ move }) => move[0]), [1, 0]);
+    assert.deepEqual(
+      client.sent("input").map(({ move }) => move[0]),
+      [1, 0],
+    );
   });
 
   test("after a drop the seat, the input and every event come back", async (t) => {
@@ -140,7 +166,10 @@ describe("with a real server", () => {
     await until(() => counts.length > heard + 30 && room.me.x > x + 2);
     await room.commandMode("start", "brief");
     await until(() => started.length > 0);
-    assert.deepEqual([statuses, room.playerId, client.sent("input").length], [["reconnecting", "connected"], playerId, 2]);
+    assert.deepEqual(
+      [statuses, room.playerId, client.sent("input").length],
+      [["reconnecting", "connected"], playerId, 2],
+    );
     assert.ok(countsOn(counts));
   });
 
@@ -196,7 +225,10 @@ describe("with a real server", () => {
     await room.action("fail").catch(() => {});
     await until(() => room.status === "closed");
     assert.equal(room.error.code, "script_failed");
-    assert.deepEqual(errors.map(({ code }) => code), ["script_failed"]);
+    assert.deepEqual(
+      errors.map(({ code }) => code),
+      ["script_failed"],
+    );
     assert.deepEqual(client.sent("resume"), []);
   });
 

@@ -9,7 +9,15 @@ import { applyPatch, patchBetween } from "../../../protocol/clients/js/src/merge
 import { collect } from "./clients.js";
 
 const car = (more) => ({ kind: "car", x: 0, y: 0, heading: 0, speed: 20, ...more });
-const stateWith = (more) => ({ phase: "playing", players: {}, entities: {}, modes: {}, standings: [], you: {}, ...more });
+const stateWith = (more) => ({
+  phase: "playing",
+  players: {},
+  entities: {},
+  modes: {},
+  standings: [],
+  you: {},
+  ...more,
+});
 const move = (replica, tick, change) => replica.receive({ type: "tick", tick, patch: { entities: { 7: change } } });
 const near = (got, wanted, within = 1e-9) => assert.ok(Math.abs(got - wanted) <= within, `${got} is not ${wanted}`);
 
@@ -25,7 +33,14 @@ const randomFrom = (seed) => () => (seed = (seed * 48271) % 2147483647) / 214748
 
 function randomObject(random, depth) {
   const keys = ["a", "b", "7", "__proto__", "constructor", "toString"].filter(() => random() < 0.5);
-  const values = [() => 1, () => "x", () => false, () => [1, { a: 2 }], () => [], () => randomObject(random, depth - 1)];
+  const values = [
+    () => 1,
+    () => "x",
+    () => false,
+    () => [1, { a: 2 }],
+    () => [],
+    () => randomObject(random, depth - 1),
+  ];
   return Object.fromEntries(keys.map((key) => [key, values[Math.min(depth > 0 ? 5 : 4, Math.floor(random() * 8))]()]));
 }
 
@@ -45,10 +60,21 @@ test("a snapshot reports only what differs, and keeps the entities that stay", (
   const kept = replica.state.entities[2];
   const log = [];
   for (const name of ["added", "changed", "removed"]) replica.on(name, (_, id, patch) => log.push([name, id, patch]));
-  assert.deepEqual(log.splice(0).map(([, id]) => id), ["1", "2", "3"]);
+  assert.deepEqual(
+    log.splice(0).map(([, id]) => id),
+    ["1", "2", "3"],
+  );
 
-  replica.receive({ type: "snapshot", tick: 101, state: stateWith({ entities: { 1: car(), 2: car({ x: 5 }), 4: car() } }) });
-  assert.deepEqual(log, [["changed", "2", { x: 5 }], ["removed", "3", undefined], ["added", "4", undefined]]);
+  replica.receive({
+    type: "snapshot",
+    tick: 101,
+    state: stateWith({ entities: { 1: car(), 2: car({ x: 5 }), 4: car() } }),
+  });
+  assert.deepEqual(log, [
+    ["changed", "2", { x: 5 }],
+    ["removed", "3", undefined],
+    ["added", "4", undefined],
+  ]);
   assert.equal(kept.x, 5);
 });
 
@@ -57,14 +83,21 @@ test("a listener sees the whole tick applied", () => {
   const seen = [];
   replica.on("changed", () => seen.push(replica.state.entities[2].x));
   replica.on("race.*", () => seen.push(replica.state.entities[2].x));
-  replica.receive({ type: "tick", tick: 101, patch: { entities: { 1: { x: 1 }, 2: { x: 2 } } }, events: [{ n: 1, topic: "race.lap" }] });
+  replica.receive({
+    type: "tick",
+    tick: 101,
+    patch: { entities: { 1: { x: 1 }, 2: { x: 2 } } },
+    events: [{ n: 1, topic: "race.lap" }],
+  });
   assert.deepEqual(seen, [2, 2, 2]);
 });
 
 test("an event reaches its topic, each family and the star, until the listener is removed", () => {
   const replica = replicaOf({});
   const heard = [];
-  const stops = ["game.a.b", "game.a.*", "game.*", "*", "game.a", "mode.*"].map((name) => replica.on(name, () => heard.push(name)));
+  const stops = ["game.a.b", "game.a.*", "game.*", "*", "game.a", "mode.*"].map((name) =>
+    replica.on(name, () => heard.push(name)),
+  );
   replica.receive({ type: "tick", tick: 100, events: [{ n: 2 ** 40, topic: "game.a.b" }] });
   stops.forEach((stop) => stop());
   replica.receive({ type: "tick", tick: 100, events: [{ n: 2 ** 40 + 1, topic: "game.a.b" }] });
@@ -75,12 +108,21 @@ test("an event reaches its topic, each family and the star, until the listener i
 test("parts are applied together, with their nulls, after the last", () => {
   const replica = replicaOf({ entities: { 1: car(), 2: car() } });
   const events = collect(replica, "event");
-  replica.receive({ type: "tick", tick: 101, more: true, patch: { entities: { 1: null } }, events: [{ n: 1, topic: "a.b" }] });
+  replica.receive({
+    type: "tick",
+    tick: 101,
+    more: true,
+    patch: { entities: { 1: null } },
+    events: [{ n: 1, topic: "a.b" }],
+  });
   replica.receive({ type: "pong", tick: 100 });
   assert.ok(replica.state.entities[1]);
   replica.receive({ type: "tick", tick: 101, patch: { entities: { 2: { x: 3 } } }, events: [{ n: 2, topic: "a.b" }] });
   assert.deepEqual(replica.state.entities, { 2: car({ x: 3 }) });
-  assert.deepEqual(events.map(({ n }) => n), [1, 2]);
+  assert.deepEqual(
+    events.map(({ n }) => n),
+    [1, 2],
+  );
 });
 
 test("recorded messages are left unchanged, so they can be played again from any snapshot", () => {
@@ -111,13 +153,19 @@ test("a pose lies between two ticks, turns the short way, and is never guessed b
 test("an entity that stood still sets off only in the tick before it moved", () => {
   const replica = replicaOf({ entities: { 7: car() } });
   move(replica, 200, { x: 1 });
-  assert.deepEqual([150, 199, 199.5].map((tick) => replica.pose("7", tick).x), [0, 0, 0.5]);
+  assert.deepEqual(
+    [150, 199, 199.5].map((tick) => replica.pose("7", tick).x),
+    [0, 0, 0.5],
+  );
 });
 
 test("a teleport is not glided over", () => {
   const replica = replicaOf({ entities: { 7: car() } });
   move(replica, 101, { x: 40 });
-  assert.deepEqual([100.9, 101].map((tick) => replica.pose("7", tick).x), [0, 40]);
+  assert.deepEqual(
+    [100.9, 101].map((tick) => replica.pose("7", tick).x),
+    [0, 40],
+  );
 });
 
 test("a mode's timers are in seconds", () => {
@@ -129,7 +177,13 @@ test("a mode's timers are in seconds", () => {
   };
   const replica = replicaOf({ modes, entities: { 7: car({ modes: { a: { status: "running", endsAt: 90 } } }) } });
   const timers = ["a", "b", "c", "d", "e"].map((id) => Object.values(replica.mode(id, undefined, 100)));
-  assert.deepEqual(timers, [["running", 3, 0], ["paused", 1.5, 0], ["completed", 0, 0.5], ["running", Infinity, 0], ["idle", 0, 0]]);
+  assert.deepEqual(timers, [
+    ["running", 3, 0],
+    ["paused", 1.5, 0],
+    ["completed", 0, 0.5],
+    ["running", Infinity, 0],
+    ["idle", 0, 0],
+  ]);
   assert.equal(replica.mode("a", replica.state.entities[7], 100).remaining, 0);
 });
 

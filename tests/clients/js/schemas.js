@@ -17,7 +17,9 @@ export function checkerFor(document) {
     const validate = ajv.getSchema(`document${pointer}`);
     assert.ok(validate, `the document has no ${pointer}`);
     if (validate(value)) return;
-    const problems = validate.errors.map(({ instancePath, message, params }) => `${instancePath} ${message} ${JSON.stringify(params)}`);
+    const problems = validate.errors.map(
+      ({ instancePath, message, params }) => `${instancePath} ${message} ${JSON.stringify(params)}`,
+    );
     assert.fail(`not a ${pointer}: ${JSON.stringify(value).slice(0, 1000)}\n${problems.slice(0, 30).join("\n")}`);
   };
 }

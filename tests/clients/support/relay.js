@@ -11,7 +11,10 @@ export async function startRelay(port) {
       return;
     }
     const far = connect(port, "127.0.0.1");
-    for (const [from, to] of [[near, far], [far, near]]) {
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
       sockets.add(from.setNoDelay());
       from.pipe(to);
       from.on("error", () => {}).on("close", () => sockets.delete(from) && to.destroy());

@@ -8,7 +8,8 @@ import { Room } from "./room.js";
 /** @type {(address: string | {href: string}) => URL} The address of `/ws`, from that or the server's own, in either scheme. */
 function socketAddress(address) {
   const [, secure, rest] = /^(?:http|ws)(s?):\/\/(.+)/i.exec(String(address)) ?? [];
-  if (!rest) throw new GamekeeperError("bad_address", `"${address}" is no server's address; use one like http://127.0.0.1:7350`);
+  if (!rest)
+    throw new GamekeeperError("bad_address", `"${address}" is no server's address; use one like http://127.0.0.1:7350`);
   const url = new URL(`ws${secure}://${rest}`);
   url.pathname = url.pathname.replace(/(\/ws)?\/?$/, "/ws");
   url.hash = "";
@@ -99,7 +100,9 @@ export class Client {
       if (reply.ok) return body[name];
       throw new GamekeeperError(body.code, body.message);
     } catch (error) {
-      throw error instanceof GamekeeperError ? error : new GamekeeperError("unreachable", `cannot read ${url}: ${error}`);
+      throw error instanceof GamekeeperError
+        ? error
+        : new GamekeeperError("unreachable", `cannot read ${url}: ${error}`);
     }
   }
 

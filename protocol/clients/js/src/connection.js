@@ -56,7 +56,10 @@ export class Connection {
    */
   constructor(url, { WebSocket = globalThis.WebSocket, onTraffic }) {
     if (!WebSocket) {
-      throw new GamekeeperError("no_websocket", 'there is no global WebSocket; pass the one from "ws" as the option WebSocket');
+      throw new GamekeeperError(
+        "no_websocket",
+        'there is no global WebSocket; pass the one from "ws" as the option WebSocket',
+      );
     }
     this.#onTraffic = onTraffic;
     const socket = (this.#socket = new WebSocket(url));
@@ -66,7 +69,8 @@ export class Connection {
       for (const text of early) this.send(text);
     };
     socket.onmessage = (/** @type {{data: unknown}} */ event) => this.#read(String(event.data));
-    socket.onclose = (/** @type {{code: number, reason: string}} */ event) => this.close(errorOfClose(event, url, !this.#early));
+    socket.onclose = (/** @type {{code: number, reason: string}} */ event) =>
+      this.close(errorOfClose(event, url, !this.#early));
     // Some WebSockets report a failure to connect with no close after it.
     socket.onerror = () => this.#early && this.close(errorOfClose({ code: abnormalClose, reason: "" }, url, false));
   }

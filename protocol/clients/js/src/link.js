@@ -86,7 +86,9 @@ export class Link {
   /** @param {Members} message */
   async request(message) {
     if (this.#welcomed && this.#connection) return this.#connection.request(message);
-    throw this.#endedBy ?? new GamekeeperError("connection_lost", "the connection is being resumed; try again after that");
+    throw (
+      this.#endedBy ?? new GamekeeperError("connection_lost", "the connection is being resumed; try again after that")
+    );
   }
 
   ping() {
@@ -120,7 +122,8 @@ export class Link {
         for (let hops = 0; !this.#endedBy; ++hops) {
           const reply = await this.#connect(url).request(request());
           if (reply.type !== "redirect") return;
-          if (hops === mostRedirects) throw new GamekeeperError("too_many_redirects", "the servers redirect in a circle");
+          if (hops === mostRedirects)
+            throw new GamekeeperError("too_many_redirects", "the servers redirect in a circle");
           url = checkRedirect(url, reply.url);
         }
       } catch (thrown) {
@@ -162,7 +165,9 @@ export class Link {
     this.#quietBeats = 0;
     this.#heart = setInterval(() => {
       if (++this.#quietBeats * beat > 1000 * this.#timeout) {
-        connection.close(new GamekeeperError("timed_out", `the server said nothing for ${this.#timeout} s`, abnormalClose));
+        connection.close(
+          new GamekeeperError("timed_out", `the server said nothing for ${this.#timeout} s`, abnormalClose),
+        );
       } else if (beats++ % beatsPerPing === 0 || this.#quietBeats === 2) {
         this.ping();
       }

@@ -34,7 +34,9 @@ export class Replica {
   /** What never changes: the map or the road. */
   world = /** @type {World<R>} */ ({});
   /** Changed in place, as are its entities, so a reference to either stays current. */
-  state = /** @type {State<R>} */ (/** @type {unknown} */ ({ players: {}, entities: {}, modes: {}, standings: [], you: {} }));
+  state = /** @type {State<R>} */ (
+    /** @type {unknown} */ ({ players: {}, entities: {}, modes: {}, standings: [], you: {} })
+  );
   /** The tick that `state` is of. */
   tick = 0;
   /** The `seq` of the last input that the server applied. */
@@ -116,12 +118,12 @@ export class Replica {
 
   /**
    * Where to draw an entity: between the two ticks around `tick`.
-   * @param {string} id
+   * @param {string | undefined} id
    * @param {number} [tick] For many entities, read `renderTick` once and pass it.
    * @returns {Pose | undefined}
    */
   pose(id, tick = this.renderTick) {
-    return this.#trails.get(id)?.poseAt(tick, this.tickRate);
+    return this.#trails.get(id ?? "")?.poseAt(tick, this.tickRate);
   }
 
   /**
@@ -132,7 +134,8 @@ export class Replica {
    * @returns {() => void} Stops listening.
    */
   on(name, listener) {
-    if (name === "added") for (const [id, entity] of Object.entries(this.state.entities)) callSafely(listener, entity, id);
+    if (name === "added")
+      for (const [id, entity] of Object.entries(this.state.entities)) callSafely(listener, entity, id);
     return this.listeners.add(name, listener);
   }
 

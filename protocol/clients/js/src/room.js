@@ -65,7 +65,8 @@ export class Room extends Replica {
    * @returns {Promise<void>}
    */
   static enter(room, request) {
-    if (request.type === "resume") [room.#token, room.#after, room.lastEvent] = [request.token, request.after, request.after];
+    if (request.type === "resume")
+      [room.#token, room.#after, room.lastEvent] = [request.token, request.after, request.after];
     return new Promise((resolve, reject) => {
       room.#entering = { resolve, reject };
       room.#link.enter(request);
@@ -179,7 +180,7 @@ export class Room extends Replica {
   /** With the option `poll`, applies what has come since the last call, and calls the listeners. */
   poll() {
     const { lastEvent } = this;
-    for (let next; !this.#held && (next = this.#inbox.take()); ) this.#apply(next.message, next.at);
+    for (let next; !this.#held && (next = this.#inbox.take());) this.#apply(next.message, next.at);
     if (this.lastEvent !== lastEvent && this.status !== "closed") this.#keepTicket(this.ticket, true);
     if (this.#inbox.stale && !this.#resyncing) {
       this.#resyncing = true;

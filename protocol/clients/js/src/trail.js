@@ -51,7 +51,7 @@ export class Trail {
     const samples = this.#samples;
     let from = this.#newest;
     let to = from;
-    for (let left = samples.length / sampleSize; --left > 0 && samples[from + tickAt] > tick; ) {
+    for (let left = samples.length / sampleSize; --left > 0 && samples[from + tickAt] > tick;) {
       to = from;
       from = (from || samples.length) - sampleSize;
     }
