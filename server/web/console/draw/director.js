@@ -64,7 +64,9 @@ export class Director {
   #hover({ width, height }, { box }, star, wanted) {
     const scale = wanted >= 8 ? Math.floor(wanted) : wanted;
     const { x, y } = this.#dragged ?? star ?? middleOf(box);
-    const centre = { x: within(x, box.left, box.right, width / scale / 2), y: within(y, box.top, box.bottom, height / scale / 2.6) };
+    const fits = (box.bottom - box.top) * scale <= height && (box.right - box.left) * scale <= width;
+    // The top and the bottom of the canvas have controls over them, so the world's edge may come well inside those.
+    const centre = fits ? middleOf(box) : { x: within(x, box.left, box.right, width / scale / 2), y: within(y, box.top, box.bottom, height / scale / 4) };
     if (this.#dragged) this.#dragged = centre;
     return { scale, centre };
   }

@@ -1,5 +1,5 @@
 // The picture of a game on a road.
-import { circle, fill, scatter, stroke } from "./pen.js";
+import { circle, fill, scatter } from "./pen.js";
 import { Picture } from "./picture.js";
 import { Road } from "./road.js";
 
@@ -45,8 +45,7 @@ export class RacePicture extends Picture {
 
   /** @param {Pen} pen @param {Camera} camera */
   drawOutline(pen, camera) {
-    camera.enter(pen);
-    stroke(pen, this.#road.centreLine, "#9fb0a8", camera.hair(3));
+    this.#road.drawOutline(pen, camera);
   }
 
   /** They show the speed, as bare grass would not.

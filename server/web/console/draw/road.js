@@ -1,6 +1,6 @@
 // Draws a road: asphalt, kerbs, barriers, gates and the start line. Only the stretches on the canvas are drawn.
 import { boxAround, overlap } from "./camera.js";
-import { fill, pathThrough, pointOf, stroke } from "./pen.js";
+import { fill, pathThrough, stroke } from "./pen.js";
 
 /** @import {Pen} from "./pen.js" */
 /** @import {Camera, Point} from "./camera.js" */
@@ -8,6 +8,9 @@ import { fill, pathThrough, pointOf, stroke } from "./pen.js";
 /** @typedef {Point & {right: number, left: number, z: number, across: Point}} Section `across` points left. */
 
 const sectionsInStretch = 16;
+const mostOutlinePoints = 2000;
+/** A road that would be narrower than this many CSS pixels is drawn as a line of that width. */
+const outlinePixels = 3;
 
 /** @param {number[][]} points @param {boolean} closed @returns {Section[]} */
 function sectionsOf(points, closed) {
@@ -41,12 +44,14 @@ function edgesOf(sections, beyond) {
 export class Road {
   #sections;
   #stretches;
+  #centreLine;
 
   /** @param {Record<string, any>} road As in the `world` message. */
   constructor(road) {
     this.road = road;
     this.#sections = sectionsOf(road.points, road.closed);
-    this.centreLine = pathThrough(road.points.map(pointOf), road.closed);
+    const stride = Math.ceil(this.#sections.length / mostOutlinePoints);
+    this.#centreLine = pathThrough(this.#sections.filter((_, index, { length }) => index % stride === 0 || index === length - 1));
     const verge = road.kerbWidth + (road.barrier?.offsetM ?? 1);
     const reach = this.#sections.reduce((widest, { left, right }) => Math.max(widest, left, right), 0) + verge + 1;
     this.box = boxAround(this.#sections, reach);
@@ -70,8 +75,16 @@ export class Road {
   }
 
   /** @param {Pen} pen @param {Camera} camera */
+  drawOutline(pen, camera) {
+    camera.enter(pen);
+    stroke(pen, this.#centreLine, "#9fb0a8", camera.hair(outlinePixels));
+  }
+
+  /** @param {Pen} pen @param {Camera} camera */
   draw(pen, camera) {
     const { road } = this;
+    const [{ left, right }] = this.#sections;
+    if (left + right < camera.hair(outlinePixels)) return this.drawOutline(pen, camera);
     camera.enter(pen);
     const shown = this.#stretches.filter(({ box }) => overlap(box, camera.box));
     for (const { verge } of shown) fill(pen, verge, "#5f7550");

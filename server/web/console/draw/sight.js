@@ -10,6 +10,8 @@ import { fill, offscreenPen, pathThrough } from "./pen.js";
 
 /** Longer sight is drawn as this many cells, which bounds the work of a frame. */
 const longestSight = 64;
+/** With fewer pixels to a cell, fog would cost more than it shows. */
+const leastFogScale = 2;
 
 /** The server's rule: a line between centres may graze the corner of one wall, but not slip between two.
  * @param {Blocks} blocks @param {Point} from @param {Point} to */
@@ -61,7 +63,8 @@ export class Fog {
    * @param {string} doors Differs whenever `blocks` does.
    */
   draw(pen, camera, viewers, blocks, doors) {
-    const { box } = camera;
+    const { box, scale } = camera;
+    if (scale < leastFogScale) return;
     const left = Math.floor(box.left) - 1;
     const top = Math.floor(box.top) - 1;
     /** @type {Map<string, Point[]>} */

@@ -57,7 +57,7 @@ export const gardenTiles = (colours) => ({
 /** Below this many pixels a cell has no detail. */
 const leastDetailPixels = 8;
 const patchPixels = 256;
-const mostPatches = 256;
+const mostPatches = 400;
 
 export class Terrain {
   /** @type {Map<number, ImageBitmap>} */

@@ -11,8 +11,7 @@ import { roomTable } from "./room_table.js";
 /** @import {GameListing} from "../../../../protocol/clients/js/protocol.js" */
 /** @import {Members} from "../scene.js" */
 
-/** The server takes 64 bytes, and a character may be four. */
-const longestName = 32;
+const longestNameBytes = 64;
 /** Long enough to send a link and have it opened. The host can start sooner. */
 const privateLobbySeconds = 120;
 
@@ -54,8 +53,12 @@ function cardOf(game, main) {
 /** @param {import("../main.js").Page} page */
 export function showHome({ main, signal }) {
   const [cards, rooms, trouble] = [div("games"), div(""), el("p", { class: "trouble", role: "alert" })];
-  const name = el("input", { value: playerName.get(), maxlength: longestName, autocomplete: "nickname" });
-  name.oninput = () => playerName.set(name.value);
+  const name = el("input", { value: playerName.get(), autocomplete: "nickname" });
+  name.oninput = () => {
+    const { read } = new TextEncoder().encodeInto(name.value, new Uint8Array(longestNameBytes));
+    if (read < name.value.length) name.value = name.value.slice(0, read);
+    playerName.set(name.value);
+  };
   main.append(div("page",
     div("heading",
       div("", el("h1", {}, "Pick a game"), el("p", {}, "Bots fill the other places, so you can start at once.")),

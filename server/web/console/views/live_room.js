@@ -82,7 +82,11 @@ export class LiveRoom {
 
   #oversee() {
     const overseer = (this.#overseer = new Overseer(this.#room, () => this.#theatre.stage.touch()));
-    this.#page.signal.addEventListener("abort", () => overseer.look(false).catch(() => {}));
+    const lookAway = () => overseer.look(false).catch(() => {});
+    const { signal } = this.#page;
+    signal.addEventListener("abort", lookAway);
+    // A hidden page gets no frames, and the next one looks again.
+    document.addEventListener("visibilitychange", () => document.hidden && overseer.looking && lookAway(), { signal });
   }
 
   #advance() {

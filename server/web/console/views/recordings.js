@@ -25,7 +25,7 @@ async function open(page, name, load) {
   } catch (error) {
     page.main.replaceChildren(div("card dialog",
       el("h2", {}, "Could not open the recording"), el("p", { role: "alert" }, `${name}: ${messageOf(error)}`),
-      el("a", { class: "button", href: fragmentOf({ view: "recordings" }), onclick: page.reload }, "All recordings")));
+      el("a", { class: "button", href: fragmentOf({ view: "recordings" }) }, "All recordings")));
   }
 }
 
@@ -56,6 +56,8 @@ export function showRecordings(page) {
     const file = files?.[0];
     if (!file) return;
     opened.abort();
+    // So that the back button, and any link to this list, closes the file.
+    history.pushState(null, "", fragmentOf({ view: "recordings", file: file.name }));
     open(page, file.name, async () => file);
   };
   const picker = el("input", { type: "file", "aria-label": "Recording file" });

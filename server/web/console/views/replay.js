@@ -35,7 +35,7 @@ export class Replay {
     document.title = `${titleOf(replica.game)} recording · Gamekeeper`;
     page.main.replaceChildren(theatre.element);
     page.bar.append(span("title", `${titleOf(replica.game)}, round ${header.round}`), span("badge", recording.whole ? "recording" : "cut short"),
-      el("a", { class: "button", href: fragmentOf({ view: "recordings" }), onclick: page.reload }, "Close"));
+      el("a", { class: "button", href: fragmentOf({ view: "recordings" }) }, "Close"));
     replica.on("state", () => theatre.stage.touch());
     addEventListener("keydown", (event) => this.#press(event), { signal: page.signal });
     this.#moveTo(playTick ?? firstTick);
