@@ -1,12 +1,15 @@
 #include "protocol/backlog.hpp"
 
+#include <algorithm>
+
 #include "protocol/limits.hpp"
+#include "sim/content/document.hpp"
 #include "sim/core/facts_json.hpp"
 
 namespace gamekeeper {
 
 void Backlog::add(const Event& event, Tick tick) {
-  entries_.push_back({tick, texts_.size()});
+  entries_.push_back({++newest_, tick, texts_.size()});
   texts_ += R"({"n":)";
   appendInteger(texts_, newest());
   texts_ += R"(,"topic":)";
@@ -19,10 +22,12 @@ void Backlog::add(const Event& event, Tick tick) {
   texts_ += ',';
 }
 
+void Backlog::markWanted(EventNumber number) { (entries_.end() - 1 - (newest_ - number))->wanted = true; }
+
 void Backlog::forgetBefore(Tick tick) {
   while (firstKept_ < entries_.size() &&
          (entries_[firstKept_].tick < tick || texts_.size() - startOf(firstKept_) > largestBacklogBytes)) {
-    ++firstKept_;
+    forgotten_ = entries_[firstKept_++].number;
   }
   // Moving the rest down only when half is dead keeps the cost per event constant.
   const std::size_t deadBytes = startOf(firstKept_);
@@ -30,13 +35,50 @@ void Backlog::forgetBefore(Tick tick) {
   texts_.erase(0, deadBytes);
   entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(firstKept_));
   for (Entry& entry : entries_) entry.start -= deadBytes;
-  beforeEntries_ = forgotten();
   firstKept_ = 0;
 }
 
-std::string_view Backlog::text(EventNumber number) const {
-  const auto index = static_cast<std::size_t>(number - beforeEntries_ - 1);
+std::string_view Backlog::textAt(std::size_t index) const {
   return std::string_view(texts_).substr(startOf(index), startOf(index + 1) - startOf(index));
+}
+
+std::string_view Backlog::text(EventNumber number) const {
+  return textAt(
+      static_cast<std::size_t>(std::ranges::lower_bound(entries_, number, {}, &Entry::number) - entries_.begin()));
+}
+
+void Backlog::describe(Archive& archive) {
+  archive(newest_, forgotten_);
+  archive.require(forgotten_ >= 0 && forgotten_ <= newest_ && newest_ <= largestJsonInteger);
+  if (archive.restoring()) {
+    restoreEntries(archive);
+  } else {
+    saveEntries(archive);
+  }
+}
+
+// The list ends with the number 0.
+void Backlog::saveEntries(Archive& archive) {
+  thread_local std::string text;
+  for (std::size_t index = firstKept_; index < entries_.size(); ++index) {
+    if (!entries_[index].wanted) continue;
+    text = textAt(index);
+    archive(entries_[index].number, entries_[index].tick, text);
+  }
+  EventNumber end = 0;
+  archive(end);
+}
+
+void Backlog::restoreEntries(Archive& archive) {
+  Entry entry{.wanted = true};
+  for (archive(entry.number); entry.number != 0; archive(entry.number)) {
+    std::string text;
+    archive(entry.tick, text);
+    archive.require(entry.number > (entries_.empty() ? forgotten_ : entries_.back().number) && entry.number <= newest_);
+    entry.start = texts_.size();
+    entries_.push_back(entry);
+    texts_ += text;
+  }
 }
 
 }  // namespace gamekeeper

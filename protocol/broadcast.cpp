@@ -5,6 +5,7 @@
 
 #include "protocol/parts.hpp"
 #include "protocol/patch.hpp"
+#include "sim/rules/minds.hpp"
 #include "sim/rules/show.hpp"
 
 namespace gamekeeper {
@@ -22,10 +23,17 @@ bool Feed::restart(std::optional<EventNumber> after) {
   ackSent_ = false;
   worldPartsSent_ = 0;
   // A client cannot have what was never sent to it, whatever it says.
-  lastSent_ = std::min(after.value_or(lastSent_), lastSent_);
+  lastSent_ = std::min(after.value_or(lastSent_), std::max(lastSent_, maybeSent_));
   const bool missed = lastForgotten_ > lastSent_;
   lastSent_ = std::max(lastSent_, lastForgotten_);
   return missed;
+}
+
+void Feed::describe(Archive& archive) {
+  archive(player_, seesEverything_, ack_, subscriptions_, events_, lastSent_, lastForgotten_);
+  if (!archive.restoring()) return;
+  archive.require(std::ranges::is_sorted(events_));
+  maybeSent_ = events_.empty() ? lastForgotten_ : events_.back();
 }
 
 WorldParts encodeWorld(const Game& game) {
@@ -36,14 +44,40 @@ WorldParts encodeWorld(const Game& game) {
   return splitIntoParts(toJson(facts));
 }
 
+std::vector<std::string> encodeMinds(const Match& match, bool withGuides) {
+  Facts facts;
+  facts.text("type", "minds");
+  facts.integer("tick", match.stage().tick);
+  showMinds(match, facts);
+  if (withGuides) showGuides(match, facts);
+  return splitIntoParts(toJson(facts));
+}
+
 Broadcast::Broadcast(const Match& match, const WorldParts& world, Tick keepTicks)
     : match_(match), world_(world), keepTicks_(keepTicks), state_(match) {}
 
 void Broadcast::update() {
   state_.update();
   backlog_.forgetBefore(match_.stage().tick - keepTicks_);
+  takeEvents(match_.events());
+}
+
+void Broadcast::rest() { takeEvents({}); }
+
+void Broadcast::takeEvents(std::span<const Event> ofMatch) {
+  matchEvents_ = ofMatch;
+  std::swap(serverEvents_, announced_);
+  announced_.clear();
   firstEvent_ = backlog_.newest() + 1;
-  for (const Event& event : match_.events()) backlog_.add(event, match_.stage().tick);
+  for (const auto events : {matchEvents_, serverEvents_.all()}) {
+    for (const Event& event : events) backlog_.add(event, match_.stage().tick);
+  }
+}
+
+void Broadcast::skipEventNumbers(std::int64_t crashes) {
+  // Even with its store out of order, a room would have to raise 10,000 events a second for a day to use more.
+  constexpr std::int64_t numbersPerCrash = 1'000'000'000;
+  backlog_.skip(crashes * numbersPerCrash);
 }
 
 void Broadcast::noteEvents(Feed& feed, View view) {
@@ -53,15 +87,20 @@ void Broadcast::noteEvents(Feed& feed, View view) {
     feed.events_.erase(feed.events_.begin(), firstKept);
   }
   EventNumber number = firstEvent_;
-  for (const Event& event : match_.events()) {
-    const bool isOwn = event.only != PlayerId::none && event.only == feed.player_;
-    if (isOwn || (feed.subscriptions_.wants(event) && match_.sees(view, event))) feed.events_.push_back(number);
-    ++number;
+  for (const auto events : {matchEvents_, serverEvents_.all()}) {
+    for (const Event& event : events) {
+      const bool isOwn = event.only != PlayerId::none && event.only == feed.player_;
+      if (isOwn || (feed.subscriptions_.wants(event) && match_.sees(view, event))) {
+        feed.events_.push_back(number);
+        backlog_.markWanted(number);
+      }
+      ++number;
+    }
   }
 }
 
 void Broadcast::write(Feed& feed, Outbox& outbox) {
-  const View view = match_.viewOf(feed.player_);
+  const View view = viewOf(feed);
   noteEvents(feed, view);
   // A large world goes out only as fast as the client takes it, so that it is never copied whole for each.
   while (feed.worldPartsSent_ < world_.size() && outbox.unsent() < backedUpBytes) {
@@ -69,10 +108,14 @@ void Broadcast::write(Feed& feed, Outbox& outbox) {
   }
   if (outbox.unsent() >= backedUpBytes) return;
 
+  const bool unbroken = feed.view_ == view && feed.lastForgotten_ <= feed.lastSent_;
+  if (unbroken && feed.syncedOn_ == match_.stage().tick) {
+    writeTick(feed, false, outbox);
+    return;
+  }
   you.clear();
   if (const Player* player = match_.findPlayer(feed.player_)) showYou(match_, *player, you);
-  const bool synced =
-      feed.syncedOn_ == match_.stage().tick - 1 && feed.view_ == view && feed.lastForgotten_ <= feed.lastSent_;
+  const bool synced = unbroken && feed.syncedOn_ == match_.stage().tick - 1;
   feed.syncedOn_ = match_.stage().tick;
   feed.view_ = view;
   if (!synced) writeSnapshot(feed, outbox);

@@ -25,9 +25,12 @@ class Outbox {
 class Feed {
  public:
   /// With `PlayerId::none`, a spectator's.
-  explicit Feed(PlayerId player) : player_(player) {}
+  explicit Feed(PlayerId player = PlayerId::none) : player_(player) {}
 
   PlayerId player() const { return player_; }
+  /// For an admin.
+  void showEverything() { seesEverything_ = true; }
+  bool seesEverything() const { return seesEverything_; }
   Subscriptions& subscriptions() { return subscriptions_; }
   void acknowledge(std::int64_t seq) {
     ack_ = seq;
@@ -38,10 +41,13 @@ class Feed {
   /// of them are forgotten.
   bool restart(std::optional<EventNumber> after);
 
+  void describe(Archive& archive);
+
  private:
   friend class Broadcast;
 
   PlayerId player_;
+  bool seesEverything_ = false;
   View view_{};
   /// The last tick whose state the client has.
   std::optional<Tick> syncedOn_;
@@ -56,6 +62,8 @@ class Feed {
   /// The events in the backlog that were meant for this client, in order.
   std::vector<EventNumber> events_;
   EventNumber lastSent_ = 0;
+  /// Events up to this one may have been sent between the checkpoint that this came from and a crash.
+  EventNumber maybeSent_ = 0;
   /// The last event that was meant for this client and has left the backlog.
   EventNumber lastForgotten_ = 0;
 };
@@ -63,6 +71,8 @@ class Feed {
 /// A game's `world` message, in its parts.
 using WorldParts = std::vector<std::string>;
 WorldParts encodeWorld(const Game& game);
+/// The `minds` message, in its parts.
+std::vector<std::string> encodeMinds(const Match& match, bool withGuides);
 
 class Broadcast {
  public:
@@ -71,11 +81,22 @@ class Broadcast {
 
   /// Call it after every step, and then `write` or `skip` for every feed.
   void update();
+  /// The same for a turn in which the match was not stepped, and has not changed.
+  void rest();
+  /// For events of the server's own, which go out at the next turn.
+  Events& announcements() { return announced_; }
   void write(Feed& feed, Outbox& outbox);
   /// For a client that is away: its events are noted for when it returns.
-  void skip(Feed& feed) { noteEvents(feed, match_.viewOf(feed.player_)); }
+  void skip(Feed& feed) { noteEvents(feed, viewOf(feed)); }
+  /// After a crash, passes over every number that the room's lost ticks can have used.
+  void skipEventNumbers(std::int64_t crashes);
+
+  /// After a restore, call `update`.
+  void describe(Archive& archive) { archive(backlog_); }
 
  private:
+  View viewOf(const Feed& feed) const { return feed.seesEverything_ ? View::everything : match_.viewOf(feed.player_); }
+  void takeEvents(std::span<const Event> ofMatch);
   void noteEvents(Feed& feed, View view);
   void startMessage(std::string_view type);
   static void sendMessage(Outbox& outbox);
@@ -88,7 +109,11 @@ class Broadcast {
   Tick keepTicks_;
   StateEncoder state_;
   Backlog backlog_;
-  /// The number of the first of this tick's events.
+  Events announced_;
+  /// This turn's: the match's, and then the server's.
+  std::span<const Event> matchEvents_;
+  Events serverEvents_;
+  /// The number of the first of them.
   EventNumber firstEvent_ = 1;
 };
 

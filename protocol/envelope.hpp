@@ -25,11 +25,12 @@ enum class RequestType : std::uint8_t {
   start,
   leave,
   resync,
+  minds,
   ping
 };
 constexpr auto namesOf(RequestType /*tag*/) {
   return words("input", "join", "create", "watch", "resume", "action", "subscribe", "unsubscribe", "mode", "difficulty",
-               "start", "leave", "resync", "ping");
+               "start", "leave", "resync", "minds", "ping");
 }
 
 /// Whether it asks for a place in a room.

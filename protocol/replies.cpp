@@ -39,9 +39,16 @@ std::string errorReply(std::string_view id, const Error& error) {
   return toJson(facts);
 }
 
-std::string pongReply(std::string_view id, std::optional<Tick> tick) {
+std::string pongReply(std::string_view id, std::optional<Tick> tick, bool paused) {
   Facts facts = reply("pong", id);
   if (tick) facts.integer("tick", *tick);
+  if (paused) facts.flag("paused", true);
+  return toJson(facts);
+}
+
+std::string redirectReply(std::string_view id, std::string_view url) {
+  Facts facts = reply("redirect", id);
+  facts.text("url", url);
   return toJson(facts);
 }
 

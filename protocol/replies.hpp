@@ -27,6 +27,7 @@ std::string welcomeReply(std::string_view id, const Welcome& welcome);
 std::string okReply(std::string_view id);
 std::string errorReply(std::string_view id, const Error& error);
 /// Inside a room it carries the last tick, for setting a client's clock.
-std::string pongReply(std::string_view id, std::optional<Tick> tick);
+std::string pongReply(std::string_view id, std::optional<Tick> tick, bool paused = false);
+std::string redirectReply(std::string_view id, std::string_view url);
 
 }  // namespace gamekeeper

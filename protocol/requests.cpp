@@ -20,14 +20,7 @@ auto readFields(std::string_view text, Reader reader) -> Result<std::invoke_resu
   return document->read(reader);
 }
 
-/// People read codes aloud and paste them with spaces.
-std::string roomCode(std::string typed) {
-  std::erase(typed, ' ');
-  for (char& letter : typed) {
-    if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
-  }
-  return typed;
-}
+std::string readSecret(const Field& field) { return field.text(largestRequestBytes, ""); }
 
 /// One text counts as a list of one.
 std::vector<Field> oneOrMore(const Field& field) {
@@ -44,7 +37,8 @@ std::string readPattern(const Field& field, const Game& game) {
     field.refuse("use a topic such as mode.completed, a family such as mode.*, or *");
   }
   if (pattern.starts_with(scriptTopicPrefix)) return pattern;
-  const auto topics = game.topics();
+  auto topics = game.topics();
+  topics.push_back(resultSavedTopic);
   if (std::ranges::any_of(topics, [&](std::string_view topic) { return topicMatches(pattern, topic); })) return pattern;
   const bool isFamily = star != std::string::npos || !pattern.contains('.');
   std::vector<std::string_view> near;
@@ -103,17 +97,33 @@ std::optional<Team> readTeamIfAny(const Field& field, const Game& game) {
 
 }  // namespace
 
+std::string roomCode(std::string typed) {
+  std::erase(typed, ' ');
+  for (char& letter : typed) {
+    if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
+  }
+  return typed;
+}
+
 Result<Destination> readDestination(RequestType type, std::string_view text) {
   return readFields(text, [&](const Field& root) -> Destination {
-    if (type == RequestType::create) return {.game = root["game"].text(longestWordBytes)};
-    if (type == RequestType::watch) return {.room = roomCode(root["room"].name())};
     if (type == RequestType::resume) {
       const std::string token = root["token"].text(longestWordBytes);
       return {.room = token.substr(0, token.find(tokenSeparator))};
     }
-    Destination destination{root["game"].text(longestWordBytes, ""), roomCode(root["room"].text(longestWordBytes, ""))};
-    if (destination.game.empty() && destination.room.empty())
-      root["game"].refuse("give a game's name, or a room's code as room");
+    Destination destination;
+    destination.auth = readSecret(root["auth"]);
+    if (type == RequestType::create) {
+      destination.game = root["game"].text(longestWordBytes);
+    } else if (type == RequestType::watch) {
+      destination.room = roomCode(root["room"].name());
+      destination.admin = readSecret(root["admin"]);
+    } else {
+      destination.game = root["game"].text(longestWordBytes, "");
+      destination.room = roomCode(root["room"].text(longestWordBytes, ""));
+      if (destination.game.empty() && destination.room.empty())
+        root["game"].refuse("give a game's name, or a room's code as room");
+    }
     return destination;
   });
 }
@@ -133,7 +143,9 @@ Result<Entry> readEntry(RequestType type, std::string_view text, const Game& gam
                                                : readTopics(subscribe, root["modes"], game);
     if (const auto set = entry.subscriptions.set(topics, true); !set) subscribe.fail(set.error().message);
     if (type == RequestType::watch) return entry;
-    entry.applicant = {readPlayerName(root["name"]), readTeamIfAny(root["team"], game), readPlayerData(root["data"])};
+    entry.applicant.name = readPlayerName(root["name"]);
+    entry.applicant.team = readTeamIfAny(root["team"], game);
+    entry.applicant.data = readPlayerData(root["data"]);
     entry.choices = type == RequestType::create ? game.readChoices(root["options"]) : game.usualChoices();
     entry.isPublic = type == RequestType::join || root["public"].flag(false);
     return entry;
@@ -148,6 +160,7 @@ Result<Command> readCommand(RequestType type, std::string_view text, const Game&
       case RequestType::mode: return {.name = root["mode"].name(), .modeAction = root["action"].choice<ModeAction>()};
       case RequestType::difficulty:
         return {.difficulty = root["difficulty"].choice<Difficulty>(), .team = readTeamIfAny(root["team"], game)};
+      case RequestType::minds: return {.on = root["on"].flag(true)};
       case RequestType::subscribe:
       case RequestType::unsubscribe:
         if (!root["topics"]) root["topics"].refuse(R"(use a list such as ["mode.*"])");

@@ -20,6 +20,9 @@ struct Destination {
   std::string game;
   /// In upper case.
   std::string room;
+  /// A JWT, and for `watch` the admin token. Either may be empty.
+  std::string auth;
+  std::string admin;
 };
 
 /// A request for a place in a room.
@@ -27,6 +30,8 @@ struct Entry {
   RequestType type = RequestType::join;
   Applicant applicant;
   Subscriptions subscriptions;
+  /// For `watch`: whether the admin token came with it.
+  bool isAdmin = false;
   /// For `create`.
   Choices choices;
   bool isPublic = false;
@@ -45,7 +50,12 @@ struct Command {
   Topics topics;
   Difficulty difficulty{};
   std::optional<Team> team;
+  /// For `minds`.
+  bool on = false;
 };
+
+/// People read codes aloud, and paste them with spaces and in any letter case.
+std::string roomCode(std::string typed);
 
 Result<Destination> readDestination(RequestType type, std::string_view text);
 Result<Entry> readEntry(RequestType type, std::string_view text, const Game& game);

@@ -23,11 +23,15 @@ class Subscriptions {
   Result<> set(const Topics& topics, bool wanted);
   bool wants(const Event& event) const;
 
+  void describe(auto& archive) { archive(choices_); }
+
  private:
   struct Choice {
     std::string pattern;
     std::string mode;
     bool wanted = false;
+
+    void describe(auto& archive) { archive(pattern, mode, wanted); }
   };
 
   std::vector<Choice> choices_;

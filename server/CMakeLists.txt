@@ -8,8 +8,8 @@ target_compile_definitions(gamekeeper_server PRIVATE GAMEKEEPER_VERSION="${PROJE
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-     games/* starters/* web/console/* ../protocol/clients/js/src/*)
-list(APPEND embedded ../docs/game.schema.json ../sim/script/gamekeeper.lua)
+     games/* starters/* cluster/scripts/* web/console/* ../protocol/clients/js/src/*)
+list(APPEND embedded ../docs/game.schema.json ../sim/script/gamekeeper.lua ../protocol/asyncapi.json web/openapi.json)
 list(JOIN embedded "|" embedded_argument)
 add_custom_command(
   OUTPUT embedded.cpp

@@ -15,7 +15,6 @@
 namespace gamekeeper {
 
 enum class CloseCode : std::uint16_t {
-  goingAway = 1001,
   policyViolation = 1008,
   tooLarge = 1009,
   internalError = 1011,

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
 
-#include "server/secrets.hpp"
+#include "sim/core/facts_json.hpp"
 
 namespace gamekeeper {
 namespace {
@@ -14,10 +15,7 @@ std::int64_t loadOf(const Listing& listing) {
 }
 
 bool hasVacancy(const Listing& listing) {
-  const RoomStatus& status = listing.status;
-  const bool abandoned = status.connected == 0 && listing.claims.empty();
-  const bool wouldWait = status.phase == Phase::playing && !listing.game->game->lateJoin;
-  return listing.isPublic && !abandoned && !wouldWait && status.players + std::ssize(listing.claims) < status.seats;
+  return listing.takesQuickMatches() && listing.status.players + std::ssize(listing.claims) < listing.status.seats;
 }
 
 bool hasSeatOn(const Listing& listing, Team team) {
@@ -27,6 +25,36 @@ bool hasSeatOn(const Listing& listing, Team team) {
 
 }  // namespace
 
+bool Listing::takesQuickMatches() const {
+  const bool abandoned = status.players > 0 && status.connected == 0 && claims.empty();
+  const bool wouldWait = status.phase == Phase::playing && !game->game->lateJoin;
+  return isPublic && !abandoned && !wouldWait;
+}
+
+std::string Listing::row(bool forAdmin) const {
+  Facts facts;
+  facts.text("room", code);
+  facts.text("game", game->game->name);
+  facts.text("phase", nameOf(status.phase));
+  facts.integer("players", status.players);
+  facts.integer("seats", status.seats);
+  facts.integer("spectators", status.spectators);
+  if (forAdmin) {
+    facts.flag("public", isPublic);
+    facts.text("node", fence.node);
+  }
+  return toJson(facts);
+}
+
+void Directory::tally(const Listing& listing, std::int64_t sign) {
+  loads_[listing.shard] += sign * loadOf(listing);
+  census_.players += sign * listing.status.players;
+  census_.connected += sign * listing.status.connected;
+  census_.spectators += sign * listing.status.spectators;
+  if (sign < 0) vacancies_.erase(rankOf(listing));
+  if (sign > 0 && hasVacancy(listing)) vacancies_[rankOf(listing)] = &listing;
+}
+
 Directory::Rank Directory::rankOf(const Listing& listing) {
   return {std::bit_cast<std::uintptr_t>(listing.game.get()), listing.status.phase >= Phase::playing, listing.serial};
 }
@@ -35,11 +63,9 @@ void Directory::change(const std::string& code, auto edit) {
   const auto found = rooms_.find(code);
   if (found == rooms_.end()) return;
   Listing& listing = found->second;
-  vacancies_.erase(rankOf(listing));
-  loads_[listing.shard] -= loadOf(listing);
+  tally(listing, -1);
   edit(listing);
-  loads_[listing.shard] += loadOf(listing);
-  if (hasVacancy(listing)) vacancies_[rankOf(listing)] = &listing;
+  tally(listing, 1);
 }
 
 const Listing* Directory::find(const std::string& code) const {
@@ -55,17 +81,26 @@ const Listing* Directory::quickMatch(const HostedGamePtr& game, std::optional<Te
   return nullptr;
 }
 
-Result<const Listing*> Directory::open(HostedGamePtr game, const Entry& entry) {
-  if (rooms_.size() >= mostRooms)
-    return failure("server_full", "the server has {} rooms, which is the most", mostRooms);
-  std::string code = newRoomCode();
-  while (rooms_.contains(code)) code = newRoomCode();
-  const auto shard = static_cast<std::size_t>(std::ranges::min_element(loads_) - loads_.begin());
-  RoomStatus status{.seats = static_cast<int>(entry.choices[game->game->seatsOption]),
-                    .teams = std::vector<int>(game->game->outline().teams.size())};
-  const Listing& listing = rooms_[code] = {code, std::move(game), entry.isPublic, shard, ++opened_, std::move(status)};
-  loads_[shard] += loadOf(listing);
-  return &listing;
+std::vector<std::size_t> Directory::shardsByLoad() const {
+  std::vector<std::size_t> shards(loads_.size());
+  std::iota(shards.begin(), shards.end(), 0);
+  std::ranges::sort(shards, {}, [&](std::size_t shard) { return std::pair(loads_[shard], shard); });
+  return shards;
+}
+
+const Listing& Directory::add(Listing listing) {
+  listing.serial = ++opened_;
+  listing.status.teams.resize(listing.game->game->outline().teams.size());
+  if (!listing.opener.empty()) ++roomsByOpener_[listing.opener];
+  const std::string code = listing.code;
+  const Listing& added = rooms_[code] = std::move(listing);
+  tally(added, 1);
+  return added;
+}
+
+std::size_t Directory::roomsOpenedBy(const std::string& address) const {
+  const auto found = roomsByOpener_.find(address);
+  return found == roomsByOpener_.end() ? 0 : found->second;
 }
 
 void Directory::claim(const std::string& code, Claim claim) {
@@ -75,15 +110,17 @@ void Directory::claim(const std::string& code, Claim claim) {
 void Directory::update(const std::string& code, RoomStatus status, std::optional<Claim> settled) {
   change(code, [&](Listing& listing) {
     listing.status = std::move(status);
-    if (settled) listing.claims.erase(std::ranges::find(listing.claims, settled->team, &Claim::team));
+    if (!settled) return;
+    const auto claim = std::ranges::find(listing.claims, settled->team, &Claim::team);
+    if (claim != listing.claims.end()) listing.claims.erase(claim);
   });
 }
 
 void Directory::close(const std::string& code) {
   const Listing* listing = find(code);
   if (listing == nullptr) return;
-  vacancies_.erase(rankOf(*listing));
-  loads_[listing->shard] -= loadOf(*listing);
+  tally(*listing, -1);
+  if (!listing->opener.empty() && --roomsByOpener_[listing->opener] == 0) roomsByOpener_.erase(listing->opener);
   rooms_.erase(code);
 }
 

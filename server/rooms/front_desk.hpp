@@ -9,6 +9,7 @@
 #include "protocol/requests.hpp"
 #include "server/catalogue.hpp"
 #include "server/net/connection.hpp"
+#include "server/store/checkpoint.hpp"
 
 namespace gamekeeper {
 
@@ -17,11 +18,31 @@ struct Arrival {
   std::unique_ptr<Connection> connection;
   /// The request's id.
   std::string id;
+  /// Null until its room is known, and till then the entry has only its type and credentials.
   HostedGamePtr game;
   Entry entry;
   std::string room;
+  /// Whether the request named its room.
+  bool byCode = false;
   /// How many more rooms a quick match may try, should this one have filled or closed on the way.
   int triesLeft = 0;
+  /// In a cluster, what holds its seat.
+  std::string ticket;
+  /// The request itself, to be read again if its room runs another version of the game.
+  std::string request;
+  /// When it stops waiting for a room that is between nodes.
+  Time patientUntil;
+};
+
+/// What a new room starts from.
+struct NewRoom {
+  std::string room;
+  HostedGamePtr game;
+  Choices choices;
+  bool isPublic = false;
+  Fence fence;
+  /// How long it waits for its first player.
+  double waitSeconds = 5;
 };
 
 /// What matchmaking and the room list know of a room.
@@ -41,6 +62,7 @@ struct RoomStatus {
 /// A seat that is promised to an arrival until its room has answered.
 struct Claim {
   std::optional<Team> team;
+  std::string ticket;
 };
 
 /// Any thread may call these. Calls from one thread take effect in order.
@@ -50,18 +72,21 @@ class FrontDesk {
 
   /// `settled` is the claim that this status has just met or refused.
   virtual void report(std::string room, RoomStatus status, std::optional<Claim> settled) = 0;
-  virtual void reportClosed(std::string room) = 0;
+  /// The copy with that fence no longer runs here.
+  virtual void reportClosed(std::string room, Fence fence) = 0;
+  virtual void reportDamaged(std::string room, Fence fence, std::string cause) = 0;
+  virtual void save(Checkpoint checkpoint) = 0;
   virtual void turnAway(Arrival arrival, Error error) = 0;
   /// For a client that has left its room, or whose connection is closing.
   virtual void takeBack(std::unique_ptr<Connection> connection) = 0;
 };
 
-inline constexpr std::string_view stoppingReason = "server_stopping: the server is shutting down";
+inline constexpr std::string_view restartingReason = "server_restarting: connect again and resume";
 
 /// Joining and creating take a seat; watching and resuming do not.
-inline std::optional<Claim> claimOf(const Entry& entry) {
-  const bool takesSeat = entry.type == RequestType::join || entry.type == RequestType::create;
-  return takesSeat ? std::optional(Claim{entry.applicant.team}) : std::nullopt;
+inline std::optional<Claim> claimOf(const Arrival& arrival) {
+  const bool takesSeat = arrival.entry.type == RequestType::join || arrival.entry.type == RequestType::create;
+  return takesSeat ? std::optional(Claim{arrival.entry.applicant.team, arrival.ticket}) : std::nullopt;
 }
 
 inline Error noSuchRoom(RequestType type, std::string_view code) {
@@ -69,5 +94,8 @@ inline Error noSuchRoom(RequestType type, std::string_view code) {
     return {"bad_token", "the token opens no seat; it is wrong, or the seat was given up"};
   return {"room_not_found", fmt::format("there is no room {}; check the code, or it may have closed", quote(code))};
 }
+
+/// Sends the error, and counts it.
+void sendRefusal(Connection& connection, std::string_view id, const Error& error);
 
 }  // namespace gamekeeper

@@ -1,32 +1,35 @@
 #include "server/web/routes.hpp"
 
+#include <utility>
+
 #include "protocol/limits.hpp"
-#include "server/rooms/reception.hpp"
-#include "sim/core/facts_json.hpp"
+#include "server/embedded.hpp"
+#include "server/metrics/metrics.hpp"
+#include "server/web/console_files.hpp"
 
 namespace gamekeeper {
 namespace {
 
-HttpResponse json(const Facts& facts, unsigned status = 200) { return {status, toJson(facts) + '\n'}; }
-
-HttpResponse health(bool well) {
+HttpResponse health(std::string_view status) {
   Facts facts;
-  facts.text("status", well ? "ok" : "stopping");
-  return json(facts, well ? 200 : 503);
+  facts.text("status", status);
+  facts.text("version", GAMEKEEPER_VERSION);
+  facts.integer("protocol", protocolVersion);
+  return jsonResponse(facts, status == "ok" ? 200 : 503);
+}
+
+bool storeIsFailing(const Site& site) { return site.rooms.scribe().health().failing || site.recordings.failing(); }
+
+std::string_view readiness(const Site& site) {
+  if (site.reception.stopping()) return "stopping";
+  if (site.rooms.handedOver()) return "draining";
+  if (storeIsFailing(site)) return "store_failing";
+  return site.rooms.vacantShard() ? "ok" : "overloaded";
 }
 
 void showWords(Facts& facts, Key key, Names names) {
   const auto list = facts.list(key);
   for (const std::string_view name : names) facts.text({}, name);
-}
-
-HttpResponse index() {
-  Facts facts;
-  facts.text("name", "Gamekeeper");
-  facts.text("version", GAMEKEEPER_VERSION);
-  facts.integer("protocol", protocolVersion);
-  showWords(facts, "routes", words(webSocketPath, "/healthz", "/readyz", "/api/games", "/api/rooms"));
-  return json(facts);
 }
 
 void showGame(const Game& game, Facts& facts) {
@@ -40,7 +43,9 @@ void showGame(const Game& game, Facts& facts) {
   facts.text("difficulty", nameOf(game.difficulty));
   showWords(facts, "modes", game.modeIds());
   showWords(facts, "actions", game.actions());
-  showWords(facts, "topics", game.topics());
+  auto topics = game.topics();
+  topics.push_back(resultSavedTopic);
+  showWords(facts, "topics", topics);
   {
     const auto teams = facts.list("teams");
     for (const Outline::Side& side : outline.teams) {
@@ -68,39 +73,69 @@ HttpResponse games(const Catalogue& catalogue) {
       showGame(*hosted->game, facts);
     }
   }
-  return json(facts);
+  return jsonResponse(facts);
 }
 
-HttpResponse rooms(const Directory& directory) {
-  Facts facts;
-  {
-    const auto list = facts.list("rooms");
-    for (const auto& [code, listing] : directory.rooms()) {
-      if (!listing.isPublic) continue;
-      const auto room = facts.object();
-      facts.text("room", code);
-      facts.text("game", listing.game->game->name);
-      facts.text("phase", nameOf(listing.status.phase));
-      facts.integer("players", listing.status.players);
-      facts.integer("seats", listing.status.seats);
-      facts.integer("spectators", listing.status.spectators);
-    }
+HttpResponse metricsOf(const Site& site) {
+  const Census& census = site.rooms.directory().census();
+  const Scribe::Health store = site.rooms.scribe().health();
+  const Gauges gauges{.rooms = std::ssize(site.rooms.directory().rooms()),
+                      .players = census.players,
+                      .connectedPlayers = census.connected,
+                      .spectators = census.spectators,
+                      .waitingResults = static_cast<std::int64_t>(store.waitingResults),
+                      .checkpointAgeSeconds = std::chrono::duration<double>(Clock::now() - store.storedUpTo).count(),
+                      .storeWell = !storeIsFailing(site)};
+  return {200, renderMetrics(gauges), metricsContentType};
+}
+
+/// Nothing if the request's token opens its route.
+std::optional<HttpResponse> barDoor(Keys& keys, const HttpRequest& request) {
+  if (const auto allowed = keys.guesses.allow(request.address, Clock::now()); !allowed)
+    return errorResponse(allowed.error());
+  const Clearance clearance = keys.tokens.clearanceOf(request.bearer);
+  if (clearance == Clearance::none) {
+    if (!request.bearer.empty()) keys.guesses.noteWrong(request.address, Clock::now());
+    HttpResponse refusal =
+        httpRefusal(401, "unauthorized", "send Authorization: Bearer and the token that `gamekeeper token` prints");
+    refusal.headers.emplace_back("WWW-Authenticate", "Bearer");
+    return refusal;
   }
-  return json(facts);
+  const bool readsOnly =
+      request.method == "GET" && (request.path == "/metrics" || request.path == "/api/admin/results");
+  if (clearance == Clearance::admin || readsOnly) return std::nullopt;
+  return httpRefusal(403, "forbidden", "the read-only token opens only GET /api/admin/results and /metrics");
+}
+
+HttpResponse answerAtOnce(const Site& site, const std::string& path) {
+  if (path == "/healthz") return health("ok");
+  if (path == "/readyz") return health(readiness(site));
+  if (path == "/metrics") return metricsOf(site);
+  if (path == "/api/games") return games(site.catalogue);
+  if (path == "/asyncapi.json") return {200, embeddedFiles().at("../protocol/asyncapi.json")};
+  if (path == "/openapi.json") return {200, embeddedFiles().at("web/openapi.json")};
+  if (auto file = consoleFile(path)) return std::move(*file);
+  if (path == webSocketPath)
+    return httpRefusal(426, "upgrade_required", "connect to this path with a WebSocket client");
+  return errorResponse({"not_found", "there is no such route; /openapi.json lists them, and the WebSocket is at /ws"});
 }
 
 }  // namespace
 
-HttpResponse respond(const HttpRequest& request, const Catalogue& catalogue, const Reception& reception) {
-  if (request.method != "GET") return httpRefusal(405, "method_not_allowed", "use GET");
-  if (request.path == "/") return index();
-  if (request.path == "/healthz") return health(true);
-  if (request.path == "/readyz") return health(!reception.stopping());
-  if (request.path == "/api/games") return games(catalogue);
-  if (request.path == "/api/rooms") return rooms(reception.directory());
-  if (request.path == webSocketPath)
-    return httpRefusal(426, "upgrade_required", "connect to this path with a WebSocket client");
-  return httpRefusal(404, "not_found", "there is no such route; / lists them, and the WebSocket is at /ws");
+void routeHttp(const Site& site, AdminApi& admin, HttpRequest request, Respond respond) {
+  const bool isAdmin = request.path.starts_with(adminPrefix);
+  auto refusal = isAdmin || request.path == "/metrics" ? barDoor(site.keys, request) : std::nullopt;
+  if (refusal) {
+    respond(std::move(*refusal));
+  } else if (isAdmin) {
+    admin.answer(std::move(request), std::move(respond));
+  } else if (request.method != "GET") {
+    respond(errorResponse({"method_not_allowed", "use GET"}));
+  } else if (request.path == "/api/rooms") {
+    site.listRooms(false, std::move(respond));
+  } else {
+    respond(answerAtOnce(site, request.path));
+  }
 }
 
 }  // namespace gamekeeper

@@ -1,13 +1,10 @@
-// The HTTP routes that are open to all.
+// The HTTP routes that are open to all, and the door to those that are not.
 #pragma once
 
-#include "server/catalogue.hpp"
-#include "server/net/http_server.hpp"
+#include "server/admin/admin_api.hpp"
 
 namespace gamekeeper {
 
-class Reception;
-
-HttpResponse respond(const HttpRequest& request, const Catalogue& catalogue, const Reception& reception);
+void routeHttp(const Site& site, AdminApi& admin, HttpRequest request, Respond respond);
 
 }  // namespace gamekeeper

@@ -55,9 +55,10 @@ void Mirror::apply(const Json& message) {
   if (type != "snapshot" && type != "tick") return;
 
   promise(!world.is_null(), "a state came before the world");
-  const bool followsItsSnapshot = type == "tick" && message.at("tick") == snapshotTick_ && !message.contains("patch");
-  snapshotTick_ = type == "snapshot" ? message.at("tick").get<std::int64_t>() : -1;
-  promise(message.at("tick") > tick || followsItsSnapshot, "a tick came twice or out of order");
+  // A paused room has nothing newer to give.
+  const bool changesNothing = type == "tick" ? !message.contains("patch") : message.at("state") == state;
+  promise(message.at("tick") > tick || (message.at("tick") == tick && changesNothing),
+          "a tick came twice or out of order");
   tick = message.at("tick");
   if (type == "snapshot") {
     state = message.at("state");

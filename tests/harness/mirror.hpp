@@ -35,7 +35,6 @@ struct Mirror {
   void apply(const Json& message);
 
   Json gathered_;
-  std::int64_t snapshotTick_ = -1;
 };
 
 /// Merges objects, and joins the lists that may come in parts.

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "server/secrets.hpp"
 #include "tests/support/games.hpp"
 
 namespace gamekeeper::testing {
@@ -10,17 +11,24 @@ namespace {
 struct Matchmaking {
   explicit Matchmaking(const Json& file) : game(std::make_shared<HostedGame>(gameFrom(file))) {}
 
+  const Listing& open(bool isPublic) {
+    Listing listing{newRoomCode(), game, isPublic};
+    listing.shard = directory.shardsByLoad().front();
+    listing.status.seats = game->game->outline().seats;
+    return directory.add(listing);
+  }
+
   /// Claims a seat as a quick match does, and gives the room.
   std::string quickMatch(std::optional<Team> team = std::nullopt) {
     const Listing* listing = directory.quickMatch(game, team);
-    if (listing == nullptr) listing = *directory.open(game, {.choices = game->game->usualChoices(), .isPublic = true});
+    if (listing == nullptr) listing = &open(true);
     directory.claim(listing->code, {team});
     return listing->code;
   }
 
   /// Opens another room with one of its four seats taken.
   std::string roomIn(Phase phase, int connected = 1, bool isPublic = true) {
-    std::string code = (*directory.open(game, {.choices = game->game->usualChoices(), .isPublic = isPublic}))->code;
+    std::string code = open(isPublic).code;
     directory.update(code, {.phase = phase, .seats = 4, .players = 1, .connected = connected}, std::nullopt);
     return code;
   }
