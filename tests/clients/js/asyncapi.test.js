@@ -9,29 +9,14 @@ import { Parser } from "@asyncapi/parser";
 import { projectRoot, startServer } from "../support/server.js";
 import { until } from "../support/until.js";
 import { clientFor, collect, meadow, wide } from "./clients.js";
-import { checkerFor, readDocument } from "./schemas.js";
+import { asyncApi, checkMessage, checkWire, keysOf, readDocument } from "./schemas.js";
 
-const document = readDocument("protocol/asyncapi.json");
-const { messages, schemas } = document.components;
-const keysOf = (references) => references.map(({ $ref }) => $ref.split("/").at(-1));
-const operations = Object.values(document.operations);
-/** The keys in `messages` of what a client may send and receive. */
-const allowed = {
-  out: keysOf(operations.flatMap((operation) => (operation.action === "receive" ? operation.messages : []))),
-  in: keysOf(operations.flatMap((operation) => operation.reply?.messages ?? operation.messages)),
-};
-const check = checkerFor(document);
-
-function checkMessage(direction, message) {
-  const key = allowed[direction].find((each) => messages[each].name === message.type);
-  check(`#/components/messages/${key}/payload`, message);
-  return key;
-}
+const { messages, schemas } = asyncApi.components;
 
 function checkWhole(room) {
   const rules = room.rules[0].toUpperCase() + room.rules.slice(1);
-  check(`#/components/schemas/${rules}World`, room.world);
-  check(`#/components/schemas/${rules}State`, room.state);
+  checkWire(`#/components/schemas/${rules}World`, room.world);
+  checkWire(`#/components/schemas/${rules}State`, room.state);
   // The schema is open to what scripts add, and the rule sets must not make use of that.
   if (["flags", "meadow"].includes(room.game)) return;
   assert.deepEqual(
@@ -92,16 +77,18 @@ async function askEverything(room, game) {
   for (const request of requests) await request().catch((error) => assert.equal(error.closeCode, undefined));
 }
 
-async function playGame(client, game) {
+async function playGame(client, game, admin) {
   const options = game.options.roundSeconds && game.name !== "meadow" ? { roundSeconds: 8 } : {};
   const host = await client.create({ game: game.name, name: "Ada", data: { skin: 2 }, options, subscribe: ["*"] });
   const watcher = await client.watch({ room: host.code, subscribe: { topics: ["*"] } });
+  const overseer = await client.watch({ room: host.code, subscribe: ["*"], admin });
+  await overseer.showMinds(true);
   const dropped = await client.join({ room: host.code, name: "Bo" });
-  const phases = collect(host, "phase");
+  const saved = collect(host, "result.saved");
   let beat = 0;
   const steering = setInterval(() => host.input(controls[host.rules](++beat)), 300).unref();
   const states = [];
-  for (const room of [host, watcher]) {
+  for (const room of [host, watcher, overseer]) {
     room.on("state", (state, patch) => {
       const { game, rules, world, hud } = room;
       if (patch.phase || room.tick % 20 === 0) states.push({ game, rules, world, ...structuredClone({ state, hud }) });
@@ -114,14 +101,14 @@ async function playGame(client, game) {
   await until(() => !host.state.players[dropped.playerId].connected);
   await (await client.resume(dropped.ticket)).leave();
   const ends = options.roundSeconds || game.name === "sprint";
-  await until(() => (ends ? phases.includes("finished") : beat > 30), 90);
+  await until(() => (ends ? saved.length > 0 : beat > 30), 90);
   clearInterval(steering);
-  await Promise.all([watcher.leave(), host.leave()]);
+  await Promise.all([watcher.leave(), overseer.leave(), host.leave()]);
   return states;
 }
 
 test("the official parser accepts the document", async () => {
-  const { document: parsed, diagnostics } = await new Parser().parse(JSON.stringify(document));
+  const { document: parsed, diagnostics } = await new Parser().parse(JSON.stringify(asyncApi));
   const warning = 1;
   assert.deepEqual(
     diagnostics.filter(({ severity }) => severity <= warning),
@@ -135,7 +122,7 @@ test("every message of a run through every game fits its schema", async (t) => {
   t.after(() => server.stop());
   const client = clientFor(t, server.url);
   const games = await client.games();
-  const states = await Promise.all(games.map((game) => playGame(client, game)));
+  const states = await Promise.all(games.map((game) => playGame(client, game, server.adminToken)));
 
   const seen = new Set(
     client.traffic.flatMap(Object.entries).map(([direction, message]) => checkMessage(direction, message)),
@@ -145,7 +132,7 @@ test("every message of a run through every game fits its schema", async (t) => {
     Object.keys(messages)
       .filter((key) => !seen.has(key))
       .sort(),
-    ["minds", "redirect", "showMinds"],
+    ["redirect"],
   );
   assert.ok(client.received("snapshot").some(({ more }) => more));
 
@@ -182,6 +169,6 @@ test("a member that is unknown, missing or of the wrong type does not", () => {
     you: {},
     laps: 3,
   };
-  check("#/components/schemas/RaceState", state);
-  assert.throws(() => check("#/components/schemas/SandboxState", state), /laps/);
+  checkWire("#/components/schemas/RaceState", state);
+  assert.throws(() => checkWire("#/components/schemas/SandboxState", state), /laps/);
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
-import { WebSocketServer } from "ws";
+import WebSocket, { WebSocketServer } from "ws";
 
 import { until } from "../support/until.js";
 import { clientFor, collect } from "./clients.js";
@@ -103,6 +103,23 @@ test("redirects in a circle, or to what is no WebSocket, are refused", async (t)
     ),
     { code: "bad_redirect" },
   );
+});
+
+test("a secure connection is not redirected to a plain one", async (t) => {
+  const plain = await startMock(t);
+  const front = await startMock(
+    t,
+    redirectingTo(() => plain.url),
+  );
+  class AsIfSecure extends WebSocket {
+    constructor(url) {
+      super(url.replace("wss:", "ws:"));
+    }
+  }
+  await assert.rejects(join(t, { url: front.url.replace("ws:", "wss:") }, { WebSocket: AsIfSecure }), {
+    code: "bad_redirect",
+  });
+  assert.deepEqual(plain.entries, []);
 });
 
 test("an entry that is unavailable is tried again, and a bad token is not", async (t) => {

@@ -23,3 +23,20 @@ export function checkerFor(document) {
     assert.fail(`not a ${pointer}: ${JSON.stringify(value).slice(0, 1000)}\n${problems.slice(0, 30).join("\n")}`);
   };
 }
+
+export const asyncApi = readDocument("protocol/asyncapi.json");
+export const keysOf = (references) => references.map(({ $ref }) => $ref.split("/").at(-1));
+const operations = Object.values(asyncApi.operations);
+/** The keys in `messages` of what a client may send and receive. */
+const allowed = {
+  out: keysOf(operations.flatMap((operation) => (operation.action === "receive" ? operation.messages : []))),
+  in: keysOf(operations.flatMap((operation) => operation.reply?.messages ?? operation.messages)),
+};
+export const checkWire = checkerFor(asyncApi);
+
+/** `direction` is `in` or `out`, as the client sees it. Gives the message's key in the document. */
+export function checkMessage(direction, message) {
+  const key = allowed[direction].find((each) => asyncApi.components.messages[each].name === message.type);
+  checkWire(`#/components/messages/${key}/payload`, message);
+  return key;
+}

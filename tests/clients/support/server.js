@@ -13,7 +13,7 @@ export const binary = resolve(process.env.GAMEKEEPER_BINARY ?? join(projectRoot,
 
 class Server {
   folder = mkdtempSync(join(tmpdir(), "gamekeeper-"));
-  port = 0;
+  port;
   /** All that it has printed, over every restart. */
   output = "";
   #arguments;
@@ -21,7 +21,8 @@ class Server {
   #child;
   #killAtExit = () => this.#child?.kill("SIGKILL");
 
-  constructor(args, env) {
+  constructor(args, env, port) {
+    this.port = port;
     this.#arguments = args;
     this.#env = env;
     process.on("exit", this.#killAtExit);
@@ -93,10 +94,11 @@ class Server {
  *   files: {relative path: text}, for the maps and scripts that those name
  *   paths: game files or folders to serve, absolute or in the folder
  *   flags, env: more arguments, and environment variables
+ *   port: for when a flag must name it
  */
-export async function startServer({ games = {}, files = {}, paths = [], flags = [], env = {} } = {}) {
+export async function startServer({ games = {}, files = {}, paths = [], flags = [], env = {}, port = 0 } = {}) {
   const gameFiles = Object.entries(games).map(([name, game]) => [`${name}.json`, JSON.stringify(game)]);
-  const server = new Server([...gameFiles.map(([path]) => path), ...paths, ...flags], env);
+  const server = new Server([...gameFiles.map(([path]) => path), ...paths, ...flags], env, port);
   for (const [path, text] of [...gameFiles, ...Object.entries(files)]) {
     mkdirSync(dirname(join(server.folder, path)), { recursive: true });
     writeFileSync(join(server.folder, path), text);

@@ -20,8 +20,7 @@ function errorOfClose({ code, reason }, url, opened) {
   // The query is left out, since a redirect's holds a ticket.
   const address = url.split("?")[0];
   if (opened) return new GamekeeperError("connection_lost", `the connection to ${address} was lost`, code);
-  const remedy = "check that the server runs there, and that it allows this page's origin";
-  return new GamekeeperError("unreachable", `cannot connect to ${address}; ${remedy}`, code);
+  return new GamekeeperError("unreachable", `cannot connect to ${address}; check that the server runs there`, code);
 }
 
 /** @type {(text: string) => unknown} What is not JSON is ignored, like any other message that is not known. */
