@@ -71,7 +71,11 @@ Result<> Usher::checkCredentials(const std::string& address, const Destination& 
     keys_.guesses.noteWrong(address, Clock::now());
     return failure("bad_auth", "admin is not this server's admin token");
   }
+  // A signature is slow to check, so wrong ones are limited too, though apart from mistyped codes.
+  const std::string signer = address + " jwt";
+  if (auto allowed = keys_.guesses.allow(signer, Clock::now()); !allowed) return allowed;
   auto identity = keys_.identities.verify(destination.auth);
+  if (!identity && !destination.auth.empty()) keys_.guesses.noteWrong(signer, Clock::now());
   if (!identity) return std::unexpected(identity.error());
   entry.applicant.userId = std::move(identity->userId);
   entry.applicant.claims = std::move(identity->claims);
@@ -208,13 +212,13 @@ void Usher::turnedAway(Arrival arrival, Error error) {
 }
 
 void Usher::refuse(Arrival arrival, Error error) {
-  if (error.code == "room_not_found" || error.code == "bad_token") {
+  if (arrival.byCode) {
     const std::string& address = arrival.connection->address();
-    // Otherwise a wrong token would go on telling a guesser which rooms exist.
-    if (const auto allowed = keys_.guesses.allow(address, Clock::now())) {
-      keys_.guesses.noteWrong(address, Clock::now());
-    } else {
+    // Otherwise a wrong or malformed resume would go on telling a guesser which rooms exist.
+    if (const auto allowed = keys_.guesses.allow(address, Clock::now()); !allowed) {
       error = allowed.error();
+    } else if (error.code == "room_not_found" || error.code == "bad_token") {
+      keys_.guesses.noteWrong(address, Clock::now());
     }
   }
   sendRefusal(*arrival.connection, arrival.id, error);

@@ -96,10 +96,7 @@ std::optional<HttpResponse> barDoor(Keys& keys, const HttpRequest& request) {
   const Clearance clearance = keys.tokens.clearanceOf(request.bearer);
   if (clearance == Clearance::none) {
     if (!request.bearer.empty()) keys.guesses.noteWrong(request.address, Clock::now());
-    HttpResponse refusal =
-        httpRefusal(401, "unauthorized", "send Authorization: Bearer and the token that `gamekeeper token` prints");
-    refusal.headers.emplace_back("WWW-Authenticate", "Bearer");
-    return refusal;
+    return httpRefusal(401, "unauthorized", "send Authorization: Bearer and the token that `gamekeeper token` prints");
   }
   const bool readsOnly =
       request.method == "GET" && (request.path == "/metrics" || request.path == "/api/admin/results");

@@ -119,6 +119,27 @@ TEST(Doors, AClassOfSixtyBehindOneAddressFitsTheDefaults) {
   for (Client& pupil : pupils) EXPECT_EQ(pupil.next().value().at("type"), "welcome");
 }
 
+TEST(Doors, RoomsAreLimitedForEachAddressAndInAll) {
+  const Server server({{"quiet", quietHunt()}},
+                      {"--max-per-address", "2", "--max-rooms", "3", "--trusted-proxy", "127.0.0.1"});
+  // Each room outlives its maker's connection, because the seat is held.
+  const auto createFrom = [&](const std::string& address) {
+    std::optional<Json> reply;
+    eventually([&] {
+      Client client(server, 0, forwarding(address));
+      client.send(createGame());
+      reply = client.next();
+      return reply.has_value();
+    });
+    return reply.value().value("code", "welcome");
+  };
+  EXPECT_EQ(createFrom("192.0.2.1"), "welcome");
+  EXPECT_EQ(createFrom("192.0.2.1"), "welcome");
+  EXPECT_EQ(createFrom("192.0.2.1"), "too_many_rooms");
+  EXPECT_EQ(createFrom("192.0.2.2"), "welcome");
+  EXPECT_EQ(createFrom("192.0.2.3"), "server_full");
+}
+
 TEST(Doors, AFloodOfSocketsLeavesDescriptorsForTheStore) {
   Process server(gamekeeperWith({"serve", "--port", "0", "--threads", "1", "--max-per-address", "0"},
                                 {"prlimit", "--nofile=200"}));

@@ -28,6 +28,13 @@ inline std::string greetingFor(const Server& server, const std::string& headers 
   return client.next() ? "pong" : client.closing();
 }
 
+/// How many tries it takes to be stopped, up to a thousand.
+inline int triesUntilStopped(const std::function<std::string()>& guess) {
+  int tries = 0;
+  while (tries < 1000 && guess() != "too_many_guesses") ++tries;
+  return tries;
+}
+
 /// Whether it comes true within a minute.
 inline bool eventually(const std::function<bool()>& test) {
   for (const auto end = std::chrono::steady_clock::now() + std::chrono::minutes(1); !test();) {
