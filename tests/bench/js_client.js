@@ -47,13 +47,14 @@ async function roomWithFeed(opening) {
   return { room, feed };
 }
 
-/** Microseconds a tick: the median pass, and the best, which shows how busy the machine was. */
+/** Processor time a tick: the median pass, and the best, which shows how busy the machine was. */
 function timeEach(ticks, take, rewind = () => {}) {
   const means = Array.from({ length: passes }, () => {
     rewind();
-    const start = performance.now();
+    const start = process.cpuUsage();
     for (const text of ticks) take(text);
-    return (1000 * (performance.now() - start)) / ticks.length;
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / ticks.length;
   });
   means.sort((a, b) => a - b);
   return `${means[passes / 2].toFixed(1)} µs a tick (best ${means[0].toFixed(1)})`;
