@@ -31,6 +31,7 @@ Mind mindOf(const Match& match, const Entity& entity) {
   if (entity.bot) match.rules().showMind(entity, mind);
   if (match.npcs()) match.npcs()->showMind(entity, mind);
   if (match.script()) match.script()->showMind(entity, mind);
+  if (mind.unreachable) mind.details.flag("unreachable", true);
   return mind;
 }
 
@@ -42,7 +43,6 @@ void showMembers(const Mind& mind, Facts& facts) {
   facts.id("target", mind.target);
   if (mind.lastSeen) showPlace("lastSeen", centreOf(*mind.lastSeen), facts);
   if (mind.goal) showPlace("goal", *mind.goal, facts);
-  if (mind.unreachable) facts.flag("unreachable", true);
   showPlaces("path", mind.path, facts);
   showPlaces("threats", mind.threats, facts);
   if (mind.area) showPlaces("area", std::array{centreOf(mind.area->first), centreOf(mind.area->last)}, facts);

@@ -153,6 +153,15 @@ TEST(Minds, AnNpcsPathLeadsRoundWallsToItsGoalAndItsPostsAreAGuide) {
   EXPECT_EQ(guidesOf(*room.match), R"({"1": {"kind": "patrol", "points": [[8, 1], [2, 1]]}})"_json);
 }
 
+TEST(Minds, AnNpcWithNoWayToItsGoalSaysSo) {
+  const SandboxRoom room({"P....", "##D##", "....."}, R"({
+    "npcs": [{"id": "p", "at": [0, 2], "strategy": {"type": "patrol", "points": [[4, 0]]}}]})");
+  room.run(3);
+  const Json mind = mindOfNamed(room, "p");
+  EXPECT_EQ(mind["details"]["unreachable"], true);
+  EXPECT_FALSE(mind.contains("path"));
+}
+
 TEST(Minds, AScriptsBehaviourAndStrategyAreNamed) {
   const SandboxRoom room(gameFrom(sandboxFile(mindYard, R"({"script": "rules.lua", "npcs": [
     {"id": "a", "at": [3, 1], "behaviour": "courier"}, {"id": "b", "at": [9, 2], "strategy": "sulk"}]})"),
