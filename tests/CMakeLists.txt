@@ -65,6 +65,7 @@ gamekeeper_tests(e2e server harness)
 gamekeeper_tests(e2e/access server harness)
 target_sources(e2e_access_tests PRIVATE e2e/client.cpp)
 add_subdirectory(clients)
+add_subdirectory(deploy)
 
 add_executable(race_load EXCLUDE_FROM_ALL bench/race_load.cpp)
 target_link_libraries(race_load PRIVATE harness gamekeeper::server CLI11::CLI11)
