@@ -102,6 +102,7 @@ func _draw() -> void:
 		if entity.empty() or entity.get("open", false):
 			continue
 		var mine: bool = id == room.state.you.get("entity", "")
-		draw_circle(places[id], CELL * 0.35, Color.white if mine else Color.from_hsv(entity.kind.hash() % 97 / 97.0, 0.6, 0.9))
+		var colour := Color.from_hsv(entity.kind.hash() % 97 / 97.0, 0.6, 0.9)
+		draw_circle(places[id], CELL * 0.35, Color.white if mine else colour)
 		if entity.speed > 0:
 			draw_line(places[id], places[id] + Vector2(CELL * 0.6, 0).rotated(entity.heading), Color.white)

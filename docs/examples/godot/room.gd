@@ -10,7 +10,8 @@ signal closed(code, message)  # For good.
 const PROTOCOL := 1
 const MOST_REDIRECTS := 5
 const MOST_RETRIES := 200  # About five minutes.
-const SILENCE_SECONDS := 10.0
+const CONNECTING_SECONDS := 10.0
+const SILENCE_SECONDS := 3.0  # Godot takes no note of close codes above 1011 and below 3000, so silence must tell.
 const FINAL_CLOSE_CODES := [1008, 1009, 4000, 4001, 4004]
 const FINAL_CLOSE_REASONS := ["script_failed", "room_failed"]
 
@@ -56,11 +57,12 @@ func _process(delta: float) -> void:
 	var socket := _socket  # Keeps it alive while its own signals replace it.
 	if socket == null:
 		return
-	if connected and int(_silence + delta) > int(_silence):
+	var before := _silence
+	_silence += min(delta, 0.25)  # A long frame is not the server's fault.
+	if connected and int(_silence) > int(before):
 		_write({"type": "ping"})  # A quiet room sends nothing, and Godot does not show the server's own pings.
-	_silence += delta
 	socket.poll()
-	if socket == _socket and _silence > SILENCE_SECONDS:
+	if socket == _socket and _silence > (SILENCE_SECONDS if connected else CONNECTING_SECONDS):
 		_on_lost()
 
 

@@ -115,7 +115,9 @@ internal static class LinkTests
         Check.Equal("server_restarting", room.Error.Code);
 
         server.AwaitSocket();
-        Check.Same(MockServer.Parse("{'type':'resume','token':'T','epoch':1,'after':9007199254740991,'id':'entry'}"), server.Accept());
+        Check.Same(
+            MockServer.Parse("{'type':'resume','token':'T','epoch':1,'after':9007199254740991,'id':'entry'}"),
+            server.Accept());
         server.Welcome(tick: 80, epoch: 2);
         Check.Same(new JArray("mode.*"), server.Socket.All("subscribe").Single()["topics"]);
         Check.Equal(-0.5, (double)server.Socket.All("input").Single()["steer"]);
@@ -153,8 +155,10 @@ internal static class LinkTests
 
     public static void ACloseIsUnderstoodFromItsCodeAndReasonAlone()
     {
-        string[] final = { "1008 rate_limited", "1009 too_large", "1011 script_failed", "1011 room_failed", "4000 replaced", "4001 room_closed", "4004 kicked" };
-        string[] passing = { "1011 other", "1012 server_restarting", "1013 server_full", "4002 timed_out", "4003 too_slow" };
+        string[] final = { "1008 rate_limited", "1009 too_large",   "1011 script_failed", "1011 room_failed",
+                           "4000 replaced",     "4001 room_closed", "4004 kicked" };
+        string[] passing = { "1011 other", "1012 server_restarting", "1013 server_full", "4002 timed_out",
+                             "4003 too_slow" };
         foreach (string close in final.Concat(passing))
         {
             var server = new MockServer();
@@ -162,7 +166,8 @@ internal static class LinkTests
             int code = int.Parse(close.Substring(0, 4));
             server.Close(code, close.Substring(5) + ": the cause: in words");
             server.Pass(1);
-            Check.Equal($"{close} the cause: in words", $"{room.Error.CloseCode} {room.Error.Code} {room.Error.Message}");
+            Check.Equal(
+                $"{close} the cause: in words", $"{room.Error.CloseCode} {room.Error.Code} {room.Error.Message}");
             Check.Equal(final.Contains(close) ? Status.Closed : Status.Reconnecting, room.Status);
             Check.Equal(final.Contains(close) ? 1 : 2, server.Sockets.Count);
         }
@@ -215,7 +220,9 @@ internal static class LinkTests
         Task joining = server.StartJoin();
         server.Accept();
         server.Say("{'type':'welcome','protocol':2}");
-        Check.That(Check.Fails("protocol_mismatch", joining).Message.Contains("protocol 2, and this client 1"), "both are named");
+        Check.That(
+            Check.Fails("protocol_mismatch", joining).Message.Contains("protocol 2, and this client 1"),
+            "both are named");
     }
 
     public static void WhatIsNotJsonEndsTheRoomWithItsCause()

@@ -72,7 +72,8 @@ internal sealed class MockServer
 
     public void QueueWelcome(string state = Car, int tick = 100, int epoch = 1)
     {
-        Queue($"{{'type':'welcome','protocol':1,'room':'R','rules':'{Rules}','tickRate':20,'player':'1','token':'T','epoch':{epoch}}}");
+        Queue(
+            $"{{'type':'welcome','protocol':1,'room':'R','rules':'{Rules}','tickRate':20,'player':'1','token':'T','epoch':{epoch}}}");
         Queue("{'type':'world'}");
         Queue($"{{'type':'snapshot','tick':{tick},'state':{state}}}");
     }

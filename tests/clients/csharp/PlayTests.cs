@@ -74,7 +74,10 @@ internal static class PlayTests
             Check.Equal(race.Me.Id, race.State.Standings.Single().Entity);
             client.Settled(hunt.Action("lure")).Wait();
             client.Settled(hunt.SetDifficulty(Difficulty.Dumb)).Wait();
-            client.Until(() => hunt.State.Difficulty == "dumb" && hunt.State.Entities.Values.Any(entity => entity.Kind == "lure"), "both show");
+            client.Until(
+                () => hunt.State.Difficulty == "dumb" &&
+                    hunt.State.Entities.Values.Any(entity => entity.Kind == "lure"),
+                "both show");
         }
     }
 
@@ -86,7 +89,8 @@ internal static class PlayTests
             foreach (string name in new[] { "2030-01-02T03:04:05+02:00", "/Date(0)/", "<b>\"İı\\ 🦊", "1,5" })
             {
                 var data = new JObject { ["hue"] = -0.25 };
-                Room guest = client.Settled(client.Join(new JoinRequest { Room = host.Code, Name = name, Data = data })).Result;
+                Room guest =
+                    client.Settled(client.Join(new JoinRequest { Room = host.Code, Name = name, Data = data })).Result;
                 client.Until(() => host.State.Players.ContainsKey(guest.PlayerId), "the guest is seen");
                 Check.Equal(name, host.State.Players[guest.PlayerId].Name);
                 Check.Equal(-0.25, host.State.Players[guest.PlayerId].Data.Number("hue"));

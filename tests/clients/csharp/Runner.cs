@@ -48,7 +48,8 @@ internal static class Check
     public static void Near(double expected, double got, double margin = 0.001) =>
         That(Math.Abs(expected - got) <= margin, $"{got} is within {margin} of {expected}");
 
-    public static void Same(JToken expected, JToken got) => That(JToken.DeepEquals(expected, got), $"{got} is {expected}");
+    public static void Same(JToken expected, JToken got) =>
+        That(JToken.DeepEquals(expected, got), $"{got} is {expected}");
 
     public static GamekeeperException Fails(string code, Task task)
     {

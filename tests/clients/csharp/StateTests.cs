@@ -45,6 +45,20 @@ internal static class StateTests
         Check.Equal("+7 player.joined", string.Join(" ", diary));
     }
 
+    public static void WhatATicketMissedIsReportedOnceTheGameCouldListen()
+    {
+        var server = new MockServer();
+        Task<Room> resuming = server.Client.Resume(new Ticket("T", 1, 5));
+        server.Accept();
+        server.Queue("{'type':'welcome','protocol':1,'tickRate':20,'token':'T','epoch':1,'missed':true}");
+        server.Say("{'type':'snapshot','tick':1,'state':{}}");
+        int reports = 0;
+        resuming.Result.Missed += _ => ++reports;
+        server.Pass(0.01);
+        server.Pass(0.01);
+        Check.Equal(1, reports);
+    }
+
     public static void AHandlerHearsItsTopicsUntilItIsDisposedOf()
     {
         var server = new MockServer();
@@ -84,7 +98,8 @@ internal static class StateTests
         Room room = server.Join();
         server.Say("{'type':'weather','id':{'a':1},'tick':'soon'}");
         server.Say("{'no':'type'}");
-        server.Say("{'type':'tick','tick':101,'wind':[1],'patch':{'phase':'overtime','entities':{'7':{'x':-1.5,'wings':2}}}}");
+        server.Say(
+            "{'type':'tick','tick':101,'wind':[1],'patch':{'phase':'overtime','entities':{'7':{'x':-1.5,'wings':2}}}}");
         Check.Equal("Connected Unknown", $"{room.Status} {room.State.Phase}");
         Check.Equal(-1.5f, room.Me.X);
         Check.Equal(2L, room.Me.Integer("wings"));
@@ -96,7 +111,8 @@ internal static class StateTests
         var server = new MockServer();
         Room room = server.Join();
         List<string> diary = Diary(room);
-        server.Say("{'type':'tick','tick':101,'patch':{'entities':{'7':null,'8':{'x':1}}},'events':[{'n':1,'topic':'game.a'}],'more':true}");
+        server.Say(
+            "{'type':'tick','tick':101,'patch':{'entities':{'7':null,'8':{'x':1}}},'events':[{'n':1,'topic':'game.a'}],'more':true}");
         Check.Equal(100L, room.Tick);
         server.Say("{'type':'tick','tick':101,'patch':{'entities':{'8':{'y':2}}},'events':[{'n':2,'topic':'game.b'}]}");
         Check.Equal("+7 -7 +8 game.a game.b", string.Join(" ", diary));
@@ -135,7 +151,9 @@ internal static class StateTests
             foreach (string id in new[] { "1", "2", "3" })
             {
                 string sign = before[id] == null ? "+" : after[id] == null ? "-" : "~";
-                Check.Equal(JToken.DeepEquals(before[id], after[id]) ? "" : sign + id, string.Concat(diary.Where(line => line.EndsWith(id))));
+                Check.Equal(
+                    JToken.DeepEquals(before[id], after[id]) ? "" : sign + id,
+                    string.Concat(diary.Where(line => line.EndsWith(id))));
                 if (after[id] != null) Check.Same(after[id], room.State.Entities[id].Json);
             }
             before = after;
@@ -165,7 +183,9 @@ internal static class StateTests
         Check.Equal(1, server.Socket.All("resync").Count);
 
         server.Say("{'type':'snapshot','tick':10102,'state':{'entities':{'7':{'x':9,'y':5}},'you':{'entity':'7'}}}");
-        Check.That(heard.SequenceEqual(Enumerable.Range(11, 1000).Select(n => 10L * n)), "every event came, in order and once");
+        Check.That(
+            heard.SequenceEqual(Enumerable.Range(11, 1000).Select(n => 10L * n)),
+            "every event came, in order and once");
         Check.Equal(9f, room.Pose(room.Me).X);
     }
 

@@ -5,7 +5,8 @@ using Gamekeeper;
 
 internal static class TimeTests
 {
-    private static string Change(int tick, string members) => $"{{'type':'tick','tick':{tick},'patch':{{'entities':{{'7':{{{members}}}}}}}}}";
+    private static string Change(int tick, string members) =>
+        $"{{'type':'tick','tick':{tick},'patch':{{'entities':{{'7':{{{members}}}}}}}}}";
 
     public static void ModeTimersAreSecondsThatRunWithNoMessages()
     {
@@ -60,6 +61,16 @@ internal static class TimeTests
             if (frame > 100) Check.Near(0.1, room.Pose(room.Me).X - drawn, 0.011);
         }
         Check.Near(60 / 0.05005 - 2, drawn, 0.5);
+    }
+
+    public static void TheClockIsRightAgainOnceAStalledConnectionHasCaughtUp()
+    {
+        var server = new MockServer();
+        Room room = server.Join();
+        server.Pass(2);
+        for (int tick = 101; tick <= 140; ++tick) server.Queue(Change(tick, "'x':" + tick));
+        server.Pass(0.05);
+        Check.Near(141, room.Now, 0.5);
     }
 
     public static void AnEntityThatStoodStillSetsOffOnlyInItsTick()

@@ -11,13 +11,20 @@ export const packageRoot = join(projectRoot, "protocol/clients/csharp");
 export const scratch = mkdtempSync(join(tmpdir(), "gamekeeper-csharp-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 
-export const sourcesIn = (folder) => readdirSync(folder).flatMap((name) => (name.endsWith(".cs") ? [join(folder, name)] : []));
+export const sourcesIn = (folder) =>
+  readdirSync(folder).flatMap((name) => (name.endsWith(".cs") ? [join(folder, name)] : []));
 
 /** Gives the assembly's path. A warning is a failure. */
 export function compile(name, args) {
   const assembly = join(scratch, name);
   const target = name.endsWith(".dll") ? "library" : "exe";
-  const flags = ["-debug", "-warnaserror", `-r:${newtonsoft}/Newtonsoft.Json.dll`, `-target:${target}`, `-out:${assembly}`];
+  const flags = [
+    "-debug",
+    "-warnaserror",
+    `-r:${newtonsoft}/Newtonsoft.Json.dll`,
+    `-target:${target}`,
+    `-out:${assembly}`,
+  ];
   execFileSync("mcs", [...flags, ...args], { stdio: "inherit" });
   return assembly;
 }

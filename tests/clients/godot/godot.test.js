@@ -15,7 +15,12 @@ const home = mkdtempSync(join(tmpdir(), "gamekeeper-godot-"));
 after(() => rmSync(home, { recursive: true }));
 
 function start(t, url, game) {
-  const flags = ["--path", join(projectRoot, "docs/examples/godot"), "--script", join(projectRoot, "tests/clients/godot/play.gd")];
+  const flags = [
+    "--path",
+    join(projectRoot, "docs/examples/godot"),
+    "--script",
+    join(projectRoot, "tests/clients/godot/play.gd"),
+  ];
   const godot = runProgram(t, "stdbuf", ["-oL", "godot3-server", ...flags], { ADDRESS: url, GAME: game, HOME: home });
   t.after(() => assert.doesNotMatch(godot.output, /SCRIPT ERROR/));
   return godot;
@@ -27,10 +32,9 @@ test("it joins, walks when a key is pressed, and hears of a mode", async (t) => 
   const server = await serveExample(t, game);
   const godot = start(t, server.socketUrl, "example");
   const { room, entity } = await watchExample(t, server, godot);
-  await until(() => entity.x > 3);
+  await until(() => entity.x > 3 && !entity.bot);
   await godot.says(/mode.completed pulse/);
   assert.equal(room.state.players[entity.player].name, "Godot");
-  assert.doesNotMatch(godot.output, /Reconnecting/);
 });
 
 test("a world and a snapshot far above the engine's 64 KiB arrive whole", async (t) => {

@@ -10,10 +10,14 @@ import { until } from "../support/until.js";
 
 // By default Debian's own, which is the one that sees python3-websockets.
 const python = process.env.GAMEKEEPER_PYTHON ?? "/usr/bin/python3";
-const start = (t, url, game) => runProgram(t, python, [join(projectRoot, "docs/examples/python/bot.py"), url, "--game", game]);
+const start = (t, url, game) =>
+  runProgram(t, python, [join(projectRoot, "docs/examples/python/bot.py"), url, "--game", game]);
 
 const oval = (width, height) =>
-  Array.from({ length: 64 }, (_, index) => [width * Math.cos((index * Math.PI) / 32), height * Math.sin((index * Math.PI) / 32)]);
+  Array.from({ length: 64 }, (_, index) => [
+    width * Math.cos((index * Math.PI) / 32),
+    height * Math.sin((index * Math.PI) / 32),
+  ]);
 const game = { rules: "race", map: oval(40, 25) };
 
 test("it joins, hears of a mode, and drives a lap", async (t) => {

@@ -48,10 +48,27 @@ async function mockServer(t, answer) {
  * @param world The members of a small `world` of those rules.
  */
 export function testExample({ start, game, world }) {
-  const welcome = { type: "welcome", protocol: 1, room: "MOCK", rules: game.rules, tickRate: 20, player: "1", token: "T", epoch: 3 };
+  const welcome = {
+    type: "welcome",
+    protocol: 1,
+    room: "MOCK",
+    rules: game.rules,
+    tickRate: 20,
+    player: "1",
+    token: "T",
+    epoch: 3,
+  };
   const state = { phase: "playing", players: { 1: { score: 0 } }, entities: {}, you: {} };
   const greeting = [welcome, { type: "world", ...world }, { type: "snapshot", tick: 1, state }];
   const modeEvent = (n, id) => ({ n, topic: "mode.started", mode: { id } });
+
+  test("it keeps its seat, and hears events again, after the server restarts", async (t) => {
+    const server = await serveExample(t, game);
+    const program = start(t, server.socketUrl, "example");
+    await program.says(/mode.started pulse/);
+    await server.restart();
+    await program.says(/in room (\w+)(.*)\n[^]*reconnecting\n[^]*in room \1\2\n[^]*mode.started pulse/i);
+  });
 
   test("it follows a redirect to the real server", async (t) => {
     const server = await serveExample(t, game);
@@ -92,13 +109,18 @@ export function testExample({ start, game, world }) {
   });
 
   test("it follows no redirect to another scheme", async (t) => {
-    const front = await mockServer(t, (send, id) => send({ type: "redirect", id, url: front.url.replace("ws", "http") }));
+    const front = await mockServer(t, (send, id) =>
+      send({ type: "redirect", id, url: front.url.replace("ws", "http") }),
+    );
     await start(t, front.url, "example").says(/bad_redirect/);
     assert.equal(front.entries.length, 1);
   });
 
   test("it understands a final close from its reason alone", async (t) => {
-    for (const [code, reason] of [[4004, "kicked: by an admin"], [1011, "script_failed: rules.lua:3"]]) {
+    for (const [code, reason] of [
+      [4004, "kicked: by an admin"],
+      [1011, "script_failed: rules.lua:3"],
+    ]) {
       const front = await mockServer(t, (send, id, socket) => {
         send(...greeting);
         socket.close(code, reason);

@@ -19,7 +19,8 @@ export function runProgram(t, command, args, env = {}) {
       return match;
     },
   };
-  for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", (text) => (program.output += text));
+  for (const stream of [child.stdout, child.stderr])
+    stream.setEncoding("utf8").on("data", (text) => (program.output += text));
   child.on("error", (error) => (program.output += `${error.message}; see docker/packages.txt`));
   child.on("close", (exitCode) => Object.assign(program, { ended: true, exitCode }));
   t.after(() => child.kill("SIGKILL"));

@@ -91,10 +91,12 @@ namespace Gamekeeper
 
         private static string SocketAddress(string address)
         {
-            Match pieces = Regex.Match(address.Trim(), @"^(?:http|ws)(s?)://([^?#]+?)(?:/ws)?/?(\?[^#]*)?(?:#.*)?$", RegexOptions.IgnoreCase);
+            Match pieces = Regex.Match(
+                address.Trim(), @"^(?:http|ws)(s?)://([^?#]+?)(?:/ws)?/?(\?[^#]*)?(?:#.*)?$", RegexOptions.IgnoreCase);
             string socket = $"ws{pieces.Groups[1].Value.ToLowerInvariant()}://{pieces.Groups[2]}/ws{pieces.Groups[3]}";
             if (pieces.Success && Uri.IsWellFormedUriString(socket, UriKind.Absolute)) return socket;
-            throw new GamekeeperException("bad_address", $"\"{address}\" is no server's address; use one like http://127.0.0.1:7350");
+            throw new GamekeeperException(
+                "bad_address", $"\"{address}\" is no server's address; use one like http://127.0.0.1:7350");
         }
     }
 }

@@ -43,6 +43,7 @@ namespace Gamekeeper
 
         private object Value(string key) => (Json[key] as JValue)?.Value;
 
-        private static bool IsNumber(JToken token) => token?.Type == JTokenType.Integer || token?.Type == JTokenType.Float;
+        private static bool IsNumber(JToken token) =>
+            token?.Type == JTokenType.Integer || token?.Type == JTokenType.Float;
     }
 }

@@ -79,7 +79,8 @@ namespace Gamekeeper
         {
             lock (gate)
             {
-                if (!closed) arrivals.Add(new Arrival { Kind = ArrivalKind.Closed, CloseCode = code, Reason = reason ?? "" });
+                if (!closed)
+                    arrivals.Add(new Arrival { Kind = ArrivalKind.Closed, CloseCode = code, Reason = reason ?? "" });
                 closed = true;
             }
         }
@@ -94,7 +95,9 @@ namespace Gamekeeper
             }
             catch (JsonException)
             {
-                Closed(1008, "bad_message: what the server sent is not a JSON object; check that this is a Gamekeeper's /ws");
+                Closed(
+                    1008,
+                    "bad_message: what the server sent is not a JSON object; check that this is a Gamekeeper's /ws");
             }
         }
 
@@ -133,7 +136,8 @@ namespace Gamekeeper
             {
                 message.Json.Remove("patch");
                 message.Json.Remove("state");
-                KeepWithinLimit(shedding ? ArrivalKind.Shed : ArrivalKind.FirstShed, message, message.ToString().Length);
+                ArrivalKind kind = shedding ? ArrivalKind.Shed : ArrivalKind.FirstShed;
+                KeepWithinLimit(kind, message, message.ToString().Length);
                 shedding = true;
             }
         }

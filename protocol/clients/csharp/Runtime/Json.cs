@@ -11,12 +11,15 @@ namespace Gamekeeper
 {
     internal static class Json
     {
+        private static readonly string[] JoinedLists = { "events", "rows", "points" };
+
         /// <exception cref="JsonException">The text is not a JSON object.</exception>
         public static JObject Read(string text)
         {
-            // By default, a player named 2030-01-02T03:04:05Z would become a date in the machine's own format.
-            using (var reader = new JsonTextReader(new StringReader(text)) { DateParseHandling = DateParseHandling.None })
+            using (var reader = new JsonTextReader(new StringReader(text)))
             {
+                // By default, a player named 2030-01-02T03:04:05Z would become a date in the machine's own format.
+                reader.DateParseHandling = DateParseHandling.None;
                 return JObject.Load(reader);
             }
         }
@@ -80,7 +83,8 @@ namespace Gamekeeper
             {
                 JToken old = from[member.Key];
                 if (JToken.DeepEquals(old, member.Value)) continue;
-                patch[member.Key] = old is JObject before && member.Value is JObject after ? PatchBetween(before, after) : member.Value;
+                patch[member.Key] =
+                    old is JObject before && member.Value is JObject after ? PatchBetween(before, after) : member.Value;
             }
             return patch;
         }
@@ -95,7 +99,7 @@ namespace Gamekeeper
                 {
                     JoinPart(begunObject, inner);
                 }
-                else if (begun is JArray list && (member.Key == "events" || member.Key == "rows" || member.Key == "points"))
+                else if (begun is JArray list && Array.IndexOf(JoinedLists, member.Key) >= 0)
                 {
                     foreach (JToken item in member.Value) list.Add(item);
                 }

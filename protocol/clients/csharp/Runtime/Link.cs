@@ -29,7 +29,8 @@ namespace Gamekeeper
         private readonly ClientOptions options;
         private readonly ILinkListener listener;
         private readonly Random jitter = new Random(Guid.NewGuid().GetHashCode());
-        private readonly Dictionary<long, Action<GamekeeperException>> pending = new Dictionary<long, Action<GamekeeperException>>();
+        private readonly Dictionary<long, Action<GamekeeperException>> pending =
+            new Dictionary<long, Action<GamekeeperException>>();
 
         /// <summary>What each new connection opens with: the game's request, and once welcomed a resume.</summary>
         private JObject entry;
@@ -83,7 +84,9 @@ namespace Gamekeeper
             Connect(address);
         }
 
-        /// <summary>Handles what has arrived. If <paramref name="enough"/> says so, the rest waits for the next call.</summary>
+        /// <summary>
+        /// Handles what has arrived. If <paramref name="enough"/> says so, the rest waits for the next call.
+        /// </summary>
         public void Poll(Func<bool> enough)
         {
             if (inbox != null && batchRead == batch.Count)
@@ -121,10 +124,12 @@ namespace Gamekeeper
         {
             try
             {
-                if (!Ready) throw new GamekeeperException("connection_lost", "the room is not connected; try again once it is");
+                if (!Ready)
+                    throw new GamekeeperException("connection_lost", "the room is not connected; try again once it is");
                 if (pending.Count >= MostPendingRequests)
                 {
-                    throw new GamekeeperException("too_many_requests", $"{MostPendingRequests} requests await replies; call Poll");
+                    throw new GamekeeperException(
+                        "too_many_requests", $"{MostPendingRequests} requests await replies; call Poll");
                 }
                 Send(message.With("id", ++lastId));
                 pending[lastId] = answered;
@@ -148,7 +153,8 @@ namespace Gamekeeper
         {
             string text = Json.Write(message);
             if (System.Text.Encoding.UTF8.GetByteCount(text) <= LargestRequestBytes) return text;
-            throw new GamekeeperException("too_large", $"a request may have {LargestRequestBytes} bytes; send less data");
+            throw new GamekeeperException(
+                "too_large", $"a request may have {LargestRequestBytes} bytes; send less data");
         }
 
         private void Connect(string to)
@@ -175,11 +181,14 @@ namespace Gamekeeper
             pending.Clear();
             foreach (var answered in unanswered)
             {
-                answered(new GamekeeperException("connection_lost", "no reply came: " + cause.Message, cause.CloseCode));
+                answered(
+                    new GamekeeperException("connection_lost", "no reply came: " + cause.Message, cause.CloseCode));
             }
         }
 
-        /// <summary>Only a question that went unanswered counts, as a game that was not polling has asked none.</summary>
+        /// <summary>
+        /// Only a question that went unanswered counts, as a game that was not polling has asked none.
+        /// </summary>
         private void WatchForSilence()
         {
             double now = options.Clock();
@@ -189,7 +198,8 @@ namespace Gamekeeper
             }
             else if (now - Math.Max(askedAt, inbox.LastHeard) > options.Timeout)
             {
-                Fail(new GamekeeperException("timed_out", $"the server said nothing for {options.Timeout} s", GamekeeperException.Broken));
+                Fail(new GamekeeperException(
+                    "timed_out", $"the server said nothing for {options.Timeout} s", GamekeeperException.Broken));
             }
         }
 
@@ -242,13 +252,15 @@ namespace Gamekeeper
 
         private void HandleWelcome(Fields welcome)
         {
-            if (welcome.Integer("protocol") != Protocol)
+            long spoken = welcome.Integer("protocol");
+            if (spoken != Protocol)
             {
                 End(new GamekeeperException("protocol_mismatch",
-                    $"the server speaks protocol {welcome.Integer("protocol")}, and this client {Protocol}; update the older one"));
+                    $"the server speaks protocol {spoken}, and this client {Protocol}; update the older one"));
                 return;
             }
-            entry = new Ticket(welcome.Text("token"), welcome.Integer("epoch"), new Fields(entry).Integer("after")).ToRequest();
+            entry = new Ticket(welcome.Text("token"), welcome.Integer("epoch"), new Fields(entry).Integer("after"))
+                        .ToRequest();
             Ready = welcomed = true;
             redirects = retries = 0;
             secondsRetrying = 0;
@@ -264,11 +276,12 @@ namespace Gamekeeper
             if (!safe)
             {
                 Fail(new GamekeeperException("bad_redirect",
-                    "the server redirected to an address that is no WebSocket's, or is less secure; check its --public-url"));
+                    "the server redirected to no WebSocket, or to a less secure one; check its --public-url"));
             }
             else if (++redirects > MostRedirects)
             {
-                Fail(new GamekeeperException("too_many_redirects", "the servers redirect in a circle; check each one's --public-url"));
+                Fail(new GamekeeperException(
+                    "too_many_redirects", "the servers redirect in a circle; check each one's --public-url"));
             }
             else if (Drop(new GamekeeperException("room_moved", "the room is on another server")))
             {

@@ -5,7 +5,9 @@ using Newtonsoft.Json.Linq;
 
 namespace Gamekeeper
 {
-    /// <summary>The half of a <see cref="Room"/> that is read. Callbacks run once the whole of a tick is applied.</summary>
+    /// <summary>
+    /// The half of a <see cref="Room"/> that is read. Callbacks run once the whole of a tick is applied.
+    /// </summary>
     public abstract class Replica
     {
         /// <summary>A snapshot further ahead than this many ticks is a jump, which is not glided over.</summary>
@@ -93,7 +95,8 @@ namespace Gamekeeper
         public double SecondsUntil(long tick) => Clock.SecondsUntil(tick);
 
         /// <summary>A mode's status and its timers in seconds; with an entity, those of its buff.</summary>
-        public ModeTimer Mode(string id, Entity entity = null) => ModeTimer.Read(((Fields)entity ?? State)["modes"][id], Clock);
+        public ModeTimer Mode(string id, Entity entity = null) =>
+            ModeTimer.Read(((Fields)entity ?? State)["modes"][id], Clock);
 
         /// <summary>Where to draw an entity: between the two ticks around RenderTick.</summary>
         public Placement Pose(Entity entity) => entity.Trail.At(RenderTick);
@@ -131,7 +134,9 @@ namespace Gamekeeper
             Callbacks.Call(StateChanged, State);
         }
 
-        /// <summary>Keeps one view for each member of the state's object of that name, which has just been patched.</summary>
+        /// <summary>
+        /// Keeps one view for each member of the state's object of that name, which has just been patched.
+        /// </summary>
         private void Follow<T>(Dictionary<string, T> views, string name, JObject patch, Func<string, JToken, T> make,
             List<T> made, List<T> kept, List<T> dropped)
         {

@@ -26,7 +26,8 @@ namespace Gamekeeper
         /// <summary>A small object that everybody in the room sees, such as a skin.</summary>
         public JObject Data { get; set; }
 
-        internal override JObject ToJson() => base.ToJson().With("game", Game).With("name", Name).With("team", Team).With("data", Data);
+        internal override JObject ToJson() =>
+            base.ToJson().With("game", Game).With("name", Name).With("team", Team).With("data", Data);
     }
 
     /// <summary>Set Game for a quick match, or else Room.</summary>
@@ -46,7 +47,8 @@ namespace Gamekeeper
         /// <summary>Whether the room is listed, and takes quick matches.</summary>
         public bool Public { get; set; }
 
-        internal override JObject ToJson() => base.ToJson().With("type", "create").With("options", Options).With("public", Public);
+        internal override JObject ToJson() =>
+            base.ToJson().With("type", "create").With("options", Options).With("public", Public);
     }
 
     public sealed class WatchRequest : EntryRequest
@@ -57,7 +59,8 @@ namespace Gamekeeper
         /// <summary>The admin token, which lifts the fog. Never ship it in a game.</summary>
         public string Admin { get; set; }
 
-        internal override JObject ToJson() => base.ToJson().With("type", "watch").With("room", Room).With("admin", Admin);
+        internal override JObject ToJson() =>
+            base.ToJson().With("type", "watch").With("room", Room).With("admin", Admin);
     }
 
     /// <summary>What takes a seat back, even in another run of the game. Whoever has it can do so.</summary>
@@ -76,7 +79,8 @@ namespace Gamekeeper
         /// <summary>The number of the last event that was heard.</summary>
         public long After { get; }
 
-        internal JObject ToRequest() => Json.Message("resume").With("token", Token ?? "").With("epoch", Epoch).With("after", After);
+        internal JObject ToRequest() =>
+            Json.Message("resume").With("token", Token ?? "").With("epoch", Epoch).With("after", After);
     }
 
     public enum Direction { None, Up, Down, Left, Right }

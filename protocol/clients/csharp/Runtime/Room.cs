@@ -8,7 +8,9 @@ namespace Gamekeeper
 {
     public enum Status { Connecting, Connected, Reconnecting, Closed }
 
-    /// <summary>Its tasks fail with a <see cref="GamekeeperException"/>, and complete during Poll: never block on one.</summary>
+    /// <summary>
+    /// Its tasks fail with a <see cref="GamekeeperException"/>, and complete during Poll: never block on one.
+    /// </summary>
     public sealed class Room : Replica, ILinkListener
     {
         /// <summary>Seconds. An uncapped frame rate must not reach the server's limit on messages.</summary>
@@ -19,9 +21,12 @@ namespace Gamekeeper
         private readonly Topics topics = new Topics();
         private readonly TaskCompletionSource<Room> entering = new TaskCompletionSource<Room>();
         private readonly bool fromTicket;
-        /// <summary>Events wait here while the state is stale, so that a handler finds the state that they speak of.</summary>
+        /// <summary>
+        /// Events wait here while the state is stale, so that a handler finds the state that they speak of.
+        /// </summary>
         private readonly Queue<GameEvent> unheard = new Queue<GameEvent>();
         private bool stale;
+        private bool missed;
         private bool justEntered;
         private long lastEvent;
         private JObject controls;
@@ -29,7 +34,8 @@ namespace Gamekeeper
         private long seqSent;
         private double inputSentAt = double.NegativeInfinity;
 
-        internal Room(string url, ClientOptions options, Callbacks callbacks, JObject request) : base(options, callbacks)
+        internal Room(string url, ClientOptions options, Callbacks callbacks, JObject request)
+            : base(options, callbacks)
         {
             time = options.Clock;
             link = new Link(url, options, request, this);
@@ -79,7 +85,8 @@ namespace Gamekeeper
         }
 
         /// <summary>Does a one-off, such as <c>lure</c>.</summary>
-        public Task Action(string name, JToken data = null) => Request(Json.Message("action").With("name", name).With("data", data));
+        public Task Action(string name, JToken data = null) =>
+            Request(Json.Message("action").With("name", name).With("data", data));
 
         /// <summary>Skips the rest of the lobby. Only the host may.</summary>
         public Task Start() => Request(Json.Message("start"));
@@ -93,11 +100,15 @@ namespace Gamekeeper
             Request(Json.Message("difficulty").With("difficulty", Json.Word(difficulty)).With("team", team));
 
         /// <summary>With modes, the events that are about a mode are narrowed to those.</summary>
-        public Task Subscribe(string topic, params string[] modes) => AsTask(answered => Stand("subscribe", topic, modes, answered));
+        public Task Subscribe(string topic, params string[] modes) =>
+            AsTask(answered => Stand("subscribe", topic, modes, answered));
 
-        public Task Unsubscribe(string topic, params string[] modes) => AsTask(answered => Stand("unsubscribe", topic, modes, answered));
+        public Task Unsubscribe(string topic, params string[] modes) =>
+            AsTask(answered => Stand("unsubscribe", topic, modes, answered));
 
-        /// <summary>Gives up the seat, and closes. With no connection, the seat is given up when its hold ends.</summary>
+        /// <summary>
+        /// Gives up the seat, and closes. With no connection, the seat is given up when its hold ends.
+        /// </summary>
         public void Leave()
         {
             link.Send(Json.Message("leave"));
@@ -116,9 +127,16 @@ namespace Gamekeeper
         internal void Poll()
         {
             justEntered = false;
+            // Once for the callbacks, and again with what the messages told.
             Clock.Advance(time());
             // The poll that enters goes no further, so that the game can add its handlers before the first event.
             link.Poll(() => justEntered);
+            Clock.Advance(time());
+            if (missed && !justEntered && Status != Status.Connecting)
+            {
+                missed = false;
+                Callbacks.Call(Missed, this);
+            }
             SendInput();
         }
 
@@ -128,7 +146,7 @@ namespace Gamekeeper
             foreach (JObject request in topics.Standing) link.Request(request, _ => { });
             // A turn is spent once, so only what holds is repeated.
             if (controls != null && controls["turn"] == null) seqSent = 0;
-            if (welcome.Flag("missed")) Callbacks.Call(Missed, this);
+            missed |= welcome.Flag("missed");
         }
 
         void ILinkListener.Received(Arrival arrival)
@@ -145,7 +163,6 @@ namespace Gamekeeper
                     break;
                 case "pong":
                     Clock.ObservePong(message.Integer("tick"), message.Flag("paused"), arrival.Time);
-                    Clock.Advance(time());
                     break;
                 case "error":
                     Report(GamekeeperException.FromError(message));
@@ -165,7 +182,8 @@ namespace Gamekeeper
             if (cause.Code != "left" && cause.Code != "disconnected") AnnounceEvents();
             unheard.Clear();
             SetStatus(Status.Closed, cause);
-            if (fromTicket && (cause.Code == "bad_token" || cause.Code == "room_not_found")) entering.TrySetResult(null);
+            if (fromTicket && (cause.Code == "bad_token" || cause.Code == "room_not_found"))
+                entering.TrySetResult(null);
             else entering.TrySetException(cause);
         }
 
@@ -175,7 +193,9 @@ namespace Gamekeeper
             long tick = message.Integer("tick");
             bool isSnapshot = message.Has("state");
             // A repeat of the last tick's number comes later than that tick did, so it does not tell the time.
-            if (tick != Tick || isSnapshot) KeepTime(tick, arrival.Time);
+            if (tick != Tick || isSnapshot) Clock.Observe(tick, arrival.Time);
+            if (tick != Tick && Paused) link.Ping();
+            if (isSnapshot) Clock.Advance(time());
             Ack = message.Integer("ack", Ack);
             if (message.Has("events"))
             {
@@ -189,15 +209,8 @@ namespace Gamekeeper
             else if (!stale) TakePatch(tick, message["patch"].Json);
 
             if (isSnapshot && link.Ready && Status != Status.Connected) BecomeConnected();
-            if (message.Flag("missed")) Callbacks.Call(Missed, this);
+            missed |= message.Flag("missed");
             if (!stale) AnnounceEvents();
-        }
-
-        private void KeepTime(long tick, double arrivedAt)
-        {
-            if (Paused) link.Ping();
-            Clock.Observe(tick, arrivedAt);
-            Clock.Advance(time());
         }
 
         private void BecomeConnected()

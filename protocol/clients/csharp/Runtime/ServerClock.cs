@@ -5,13 +5,13 @@ namespace Gamekeeper
 {
     /// <summary>
     /// The network can only delay a message, so the earliest arrivals tell the time best. The estimate takes an early
-    /// one at once and a late one a little, and what the game sees follows it without a jump or a step back.
+    /// one at once and a late one a little, and what the game sees follows it smoothly unless it is far off.
     /// </summary>
     internal sealed class ServerClock
     {
         private const double LateWeight = 0.02;
         private const double MostSlew = 0.1;
-        private const double JumpSeconds = 0.5;
+        private const double JumpSeconds = 0.25;
 
         // The local times of tick 0: as estimated, and as shown.
         private double? estimate;
@@ -26,7 +26,9 @@ namespace Gamekeeper
 
         public bool Paused => pausedOn != null;
 
-        /// <summary>It stands still until the next tick is observed, which may be any: a room can stop, or go back.</summary>
+        /// <summary>
+        /// It stands still until the next tick is observed, which may be any: a room can stop, or go back.
+        /// </summary>
         public void Restart(double tickRate)
         {
             TickRate = tickRate;
@@ -38,7 +40,8 @@ namespace Gamekeeper
         {
             if (Paused) pausedOn = tick;
             double sample = arrivedAt - tick / TickRate;
-            if (estimate == null || Math.Abs(sample - estimate.Value) > JumpSeconds) estimate = origin = sample;
+            if (estimate == null) estimate = origin = sample;
+            else if (sample - estimate > JumpSeconds) estimate = sample;
             else estimate = Math.Min(sample, estimate.Value + (sample - estimate.Value) * LateWeight);
         }
 
@@ -56,7 +59,8 @@ namespace Gamekeeper
             double most = (now - lastAdvance) * MostSlew;
             lastAdvance = now;
             if (estimate == null) return;
-            origin += Math.Max(-most, Math.Min(most, estimate.Value - origin));
+            double error = estimate.Value - origin;
+            origin += Math.Abs(error) > JumpSeconds ? error : Math.Max(-most, Math.Min(most, error));
             Tick = pausedOn ?? (now - origin) * TickRate;
         }
 

@@ -52,7 +52,9 @@ namespace Gamekeeper
 
         public void Remember(JObject request)
         {
-            standing.RemoveAll(old => JToken.DeepEquals(old["topics"], request["topics"]) && JToken.DeepEquals(old["modes"], request["modes"]));
+            standing.RemoveAll(
+                old => JToken.DeepEquals(old["topics"], request["topics"]) &&
+                    JToken.DeepEquals(old["modes"], request["modes"]));
             standing.Add(request);
             if (standing.Count > MostStandingRequests) standing.RemoveAt(0);
         }

@@ -14,7 +14,8 @@ namespace Gamekeeper
         /// <summary>Radians from +x toward +y.</summary>
         public float Heading;
 
-        internal static Placement Of(Entity entity) => new Placement { X = entity.X, Y = entity.Y, Z = entity.Z, Heading = entity.Heading };
+        internal static Placement Of(Entity entity) =>
+            new Placement { X = entity.X, Y = entity.Y, Z = entity.Z, Heading = entity.Heading };
 
         internal static Placement Between(Placement from, Placement to, float share) => new Placement
         {
@@ -24,12 +25,15 @@ namespace Gamekeeper
             Heading = from.Heading + (float)Math.IEEERemainder(to.Heading - from.Heading, 2 * Math.PI) * share,
         };
 
-        internal double DistanceTo(Placement other) => Math.Sqrt((other.X - X) * (other.X - X) + (other.Y - Y) * (other.Y - Y));
+        internal double DistanceTo(Placement other) =>
+            Math.Sqrt((other.X - X) * (other.X - X) + (other.Y - Y) * (other.Y - Y));
     }
 
     internal sealed class Trail
     {
-        /// <summary>How much further than its speed explains an entity may move, and still be drawn on the way.</summary>
+        /// <summary>
+        /// How much further than its speed explains an entity may move, and still be drawn on the way.
+        /// </summary>
         private const double Leeway = 1.5;
 
         private struct Key
@@ -49,7 +53,9 @@ namespace Gamekeeper
             lastSpeed = entity.Speed;
         }
 
-        /// <summary>Notes the change that a tick made. On a hunt's grid, that is the start of a step to the next cell.</summary>
+        /// <summary>
+        /// Notes the change that a tick made. On a hunt's grid, that is the start of a step to the next cell.
+        /// </summary>
         public void Extend(Entity entity, long tick, double tickRate, bool stepsByCell)
         {
             Placement to = Placement.Of(entity);

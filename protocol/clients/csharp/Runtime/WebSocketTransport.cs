@@ -78,12 +78,14 @@ namespace Gamekeeper
                 WebSocketReceiveResult piece = await socket.ReceiveAsync(buffer, abort.Token);
                 if (piece.MessageType == WebSocketMessageType.Close)
                 {
-                    listener.Closed((int?)piece.CloseStatus ?? GamekeeperException.Broken, piece.CloseStatusDescription);
+                    listener.Closed(
+                        (int?)piece.CloseStatus ?? GamekeeperException.Broken, piece.CloseStatusDescription);
                     Close(); // The server waits for the answer, and the game may not be polling.
                     return;
                 }
                 message.Write(buffer.Array, 0, piece.Count);
-                if (message.Length > LargestMessageBytes) throw new IOException("the server sent a message of over 1 MiB");
+                if (message.Length > LargestMessageBytes)
+                    throw new IOException("the server sent a message of over 1 MiB");
                 if (!piece.EndOfMessage) continue;
                 listener.Received(Encoding.UTF8.GetString(message.GetBuffer(), 0, (int)message.Length));
                 message.SetLength(0);

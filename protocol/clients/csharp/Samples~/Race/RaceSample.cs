@@ -39,15 +39,18 @@ public sealed class RaceSample : MonoBehaviour
     {
         client.Poll();
         if (room == null) return;
-        room.Input(Controls.Drive(Held(KeyCode.UpArrow), Held(KeyCode.DownArrow), Held(KeyCode.LeftArrow) - Held(KeyCode.RightArrow)));
+        room.Input(Controls.Drive(
+            Held(KeyCode.UpArrow), Held(KeyCode.DownArrow), Held(KeyCode.LeftArrow) - Held(KeyCode.RightArrow)));
         foreach (var car in cars)
         {
             Placement pose = room.Pose(car.Key);
-            car.Value.SetPositionAndRotation(new Vector3(pose.X, pose.Z + 0.5f, pose.Y), Quaternion.Euler(0, 90 - pose.Heading * Mathf.Rad2Deg, 0));
+            car.Value.SetPositionAndRotation(
+                new Vector3(pose.X, pose.Z + 0.5f, pose.Y), Quaternion.Euler(0, 90 - pose.Heading * Mathf.Rad2Deg, 0));
         }
         if (room.Me == null) return;
         Transform mine = cars[room.Me];
-        Camera.main.transform.SetPositionAndRotation(mine.position + mine.rotation * new Vector3(0, 5, -12), mine.rotation * Quaternion.Euler(15, 0, 0));
+        Camera.main.transform.SetPositionAndRotation(
+            mine.position + mine.rotation * new Vector3(0, 5, -12), mine.rotation * Quaternion.Euler(15, 0, 0));
     }
 
     private void OnDestroy() => client?.Dispose();
@@ -59,7 +62,7 @@ public sealed class RaceSample : MonoBehaviour
         GUI.skin.label.richText = false; // The server's text is never markup.
         GUILayout.Label(notice);
         if (room == null) return;
-        GUILayout.Label($"{room.State.Phase}: lap {room.Hud.Integer("lap")} of {room.Hud.Integer("laps")}, place {room.Hud.Integer("place")}");
+        GUILayout.Label($"{room.State.Phase}: lap {room.Hud.Integer("lap")}, place {room.Hud.Integer("place")}");
         ModeTimer bonus = room.Mode("double-score");
         GUILayout.Label(bonus.Active ? $"Double score for {bonus.Remaining:0} s" : "");
     }
@@ -68,7 +71,8 @@ public sealed class RaceSample : MonoBehaviour
 
     private void AddCar(Entity entity)
     {
-        if (entity.Kind == "car") cars[entity] = Block(new Vector3(1.8f, 1, 4.4f), entity == room.Me ? Color.red : Color.blue);
+        if (entity.Kind == "car")
+            cars[entity] = Block(new Vector3(1.8f, 1, 4.4f), entity == room.Me ? Color.red : Color.blue);
     }
 
     private void RemoveCar(Entity entity)

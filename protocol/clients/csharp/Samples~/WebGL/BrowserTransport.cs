@@ -6,7 +6,9 @@ using System.Runtime.InteropServices;
 using System.Text;
 using Gamekeeper;
 
-/// <summary>The browser calls in even while a hidden tab draws no frames, so the client's own queue bounds the backlog.</summary>
+/// <summary>
+/// The browser calls in even while a hidden tab draws no frames, so the client's own queue bounds the backlog.
+/// </summary>
 public sealed class BrowserTransport : ITransport
 {
     // Any other report is a close code.
