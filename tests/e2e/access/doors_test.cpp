@@ -154,6 +154,11 @@ TEST(Doors, AFloodOfSocketsLeavesDescriptorsForTheStore) {
 }
 
 TEST(Doors, RunningOutOfDescriptorsNeitherSpinsNorKills) {
+#ifdef __has_feature
+#if __has_feature(undefined_behavior_sanitizer)
+  GTEST_SKIP() << "the sanitizer opens a pipe to check a virtual call, and reports a false error when it cannot";
+#endif
+#endif
   Server server({{"quiet", quietHunt()}});
   Client player(server);
   player.enter(createGame());
