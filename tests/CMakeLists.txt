@@ -13,6 +13,9 @@ target_precompile_headers(test_support PRIVATE support/precompiled.hpp)
 target_compile_options(test_support PRIVATE -O0)
 set_target_properties(test_support PROPERTIES UNITY_BUILD ON)
 
+# All that the tests with the label `server` need.
+add_custom_target(server_checks)
+
 # gamekeeper_tests(FOLDER LABEL [libraries...]) makes the program FOLDER_tests, with slashes as underscores.
 function(gamekeeper_tests folder label)
   string(REPLACE "/" "_" name ${folder}_tests)
@@ -22,6 +25,9 @@ function(gamekeeper_tests folder label)
   target_compile_options(${name} PRIVATE -O0)
   target_precompile_headers(${name} REUSE_FROM test_support)
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
+  if(label STREQUAL server)
+    add_dependencies(server_checks ${name})
+  endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES LABELS ${label} TIMEOUT 300 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
@@ -61,11 +67,32 @@ gamekeeper_tests(protocol protocol gamekeeper::protocol harness)
 gamekeeper_tests(server server gamekeeper::server harness)
 gamekeeper_tests(server/access server gamekeeper::server harness)
 gamekeeper_tests(server/metrics server gamekeeper::server harness)
+gamekeeper_tests(server/store server gamekeeper::server harness)
 gamekeeper_tests(e2e server harness)
 gamekeeper_tests(e2e/access server harness)
 target_sources(e2e_access_tests PRIVATE e2e/client.cpp)
-add_subdirectory(clients)
-add_subdirectory(deploy)
+
+# gamekeeper_node_tests(FOLDER LABEL) makes a test of each *.test.js under it, which Node runs against the real binary.
+function(gamekeeper_node_tests folder label)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.test.js)
+  foreach(file IN LISTS files)
+    string(REPLACE ".test.js" "" name ${file})
+    add_test(NAME ${name} COMMAND node tests/${file} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 1500 ENVIRONMENT GAMEKEEPER_BINARY=$<TARGET_FILE:gamekeeper>)
+  endforeach()
+endfunction()
+gamekeeper_node_tests(clients clients)
+gamekeeper_node_tests(resilience server)
+# The *.check.js files there need more than Debian has, or a whole build, and are run by .ci/run and docker/check-image.
+gamekeeper_node_tests(deploy deploy)
+# It only waits, so it starts first.
+set_tests_properties(deploy/quiet PROPERTIES COST 1000)
+
+add_executable(room_simulator simulator/main.cpp simulator/simulation.cpp)
+target_link_libraries(room_simulator PRIVATE harness gamekeeper::server test_support)
+target_compile_options(room_simulator PRIVATE -O1)
+set_target_properties(room_simulator PROPERTIES UNITY_BUILD ON)
+add_test(NAME RoomSimulator COMMAND room_simulator 100 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 add_executable(race_load EXCLUDE_FROM_ALL bench/race_load.cpp)
 target_link_libraries(race_load PRIVATE harness gamekeeper::server CLI11::CLI11)

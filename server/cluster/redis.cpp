@@ -41,9 +41,13 @@ Result<RedisAddress> RedisAddress::from(std::string_view url) {
     return failure("bad_redis", "--redis cannot speak TLS; use redis:// on a private network, or through a TLS tunnel");
   const std::string path = parsed ? parsed->path() : "";
   const std::string database = path.empty() ? "" : path.substr(1);
-  if (!parsed || (parsed->scheme() != "redis" && parsed->scheme() != "valkey") || parsed->host().empty() ||
-      (parsed->has_port() && parsed->port_number() == 0) ||
-      database.find_first_not_of("0123456789") != std::string::npos) {
+  // Boost wraps a port that is too large around. A ? or a # is the rest of a password, whose start would pass for a
+  // host.
+  const bool sound = parsed && (parsed->scheme() == "redis" || parsed->scheme() == "valkey") &&
+                     !parsed->host().empty() &&
+                     (!parsed->has_port() || parsed->port() == std::to_string(parsed->port_number())) &&
+                     !parsed->has_query() && !parsed->has_fragment();
+  if (!sound || database.find_first_not_of("0123456789") != std::string::npos) {
     return failure("bad_redis",
                    "--redis is not of the form redis://user:password@host:port/database, in which all but the "
                    "host may be left out; percent-encode any @, /, # or ? in the password");

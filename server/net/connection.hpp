@@ -18,13 +18,14 @@ enum class CloseCode : std::uint16_t {
   policyViolation = 1008,
   tooLarge = 1009,
   internalError = 1011,
-  restarting = 1012,
-  tryAgainLater = 1013,
   replaced = 4000,
   roomClosed = 4001,
   timedOut = 4002,
   tooSlow = 4003,
   kicked = 4004,
+  // Godot and Mono take the standard 1012 and 1013 for protocol errors.
+  restarting = 4012,
+  tryAgainLater = 4013,
 };
 
 /// A ping goes out when either direction has been quiet for this long.

@@ -76,6 +76,8 @@ class FrontDesk {
   virtual void reportClosed(std::string room, Fence fence) = 0;
   virtual void reportDamaged(std::string room, Fence fence, std::string cause) = 0;
   virtual void save(Checkpoint checkpoint) = 0;
+  /// An empty string for a checkpoint's state, which may have the capacity of one that is stored already.
+  virtual std::string spareBytes() { return {}; }
   virtual void turnAway(Arrival arrival, Error error) = 0;
   /// For a client that has left its room, or whose connection is closing.
   virtual void takeBack(std::unique_ptr<Connection> connection) = 0;

@@ -166,7 +166,6 @@ class Room {
   std::optional<Time> pausedUntil_;
   std::optional<Time> savedAt_;
   bool seatsChanged_ = false;
-  std::size_t savedBytes_ = 0;
 };
 
 }  // namespace gamekeeper

@@ -81,10 +81,9 @@ void Room::saveIfDue(Time now) {
 void Room::save(Checkpoint::Kind kind) {
   Checkpoint checkpoint{code_, fence_, kind, isPublic_, {}, content_, std::exchange(newResults_, {})};
   if (kind != Checkpoint::Kind::closed) {
-    checkpoint.state.reserve(savedBytes_ + savedBytes_ / 8);
+    checkpoint.state = premises_.desk.spareBytes();
     Archive archive(checkpoint.state);
     describe(archive);
-    savedBytes_ = checkpoint.state.size();
   }
   seatsChanged_ = false;
   premises_.desk.save(std::move(checkpoint));

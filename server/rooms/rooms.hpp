@@ -69,6 +69,7 @@ class Rooms final : public FrontDesk {
   void reportClosed(std::string room, Fence fence) override;
   void reportDamaged(std::string room, Fence fence, std::string cause) override;
   void save(Checkpoint checkpoint) override { scribe_.save(std::move(checkpoint)); }
+  std::string spareBytes() override { return scribe_.spareBytes(); }
   void turnAway(Arrival arrival, Error error) override;
   void takeBack(std::unique_ptr<Connection> connection) override;
 

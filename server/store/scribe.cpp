@@ -52,6 +52,24 @@ void Scribe::save(Checkpoint checkpoint) {
   wake_.notify_one();
 }
 
+std::string Scribe::spareBytes() {
+  const std::scoped_lock lock(mutex_);
+  if (spares_.empty()) return {};
+  std::string bytes = std::move(spares_.back());
+  spares_.pop_back();
+  return bytes;
+}
+
+void Scribe::recycle(std::vector<Checkpoint>& batch) {
+  const std::scoped_lock lock(mutex_);
+  for (Checkpoint& checkpoint : batch) {
+    // Rooms ask for about as many between two commits as one commit holds.
+    if (spares_.size() >= 2 * batch.size() + 16) return;
+    checkpoint.state.clear();
+    spares_.push_back(std::move(checkpoint.state));
+  }
+}
+
 void Scribe::setAside(std::string room, Fence fence, std::string cause) {
   run([this, room = std::move(room), fence = std::move(fence), cause = std::move(cause)](Store& store) {
     try {
@@ -158,6 +176,7 @@ void Scribe::commit() {
     for (const RoundResult& result : checkpoint.results) listener_.resultSaved(checkpoint.room, result);
   }
   for (Outranked& each : refused) listener_.outranked(std::move(each));
+  recycle(batch);
 }
 
 std::vector<Revival> Scribe::adopt() {

@@ -48,6 +48,8 @@ class Scribe {
   /// Gives the rooms that wait in the store, and starts the thread. Throws UnusableStore.
   std::vector<Revival> start();
   void save(Checkpoint checkpoint);
+  /// As FrontDesk's.
+  std::string spareBytes();
   void setAside(std::string room, Fence fence, std::string cause);
   void run(Errand errand);
   /// For a node that drains.
@@ -62,6 +64,7 @@ class Scribe {
   /// Returns whether all went well.
   bool turn();
   void commit();
+  void recycle(std::vector<Checkpoint>& batch);
   std::vector<Revival> adopt();
   void noteOutcome(const char* problem);
 
@@ -77,6 +80,8 @@ class Scribe {
   mutable std::mutex mutex_;
   std::condition_variable wake_;
   InTray tray_;
+  /// The buffers of committed checkpoints, for rooms to use again.
+  std::vector<std::string> spares_;
   std::vector<Errand> errands_;
   Health health_{.storedUpTo = Clock::now()};
   bool urgent_ = false;

@@ -150,8 +150,8 @@ TEST(BadClients, SigtermWithAStalledClientTellsTheOthersAndExitsZero) {
   EXPECT_EQ(httpGet(server.port(), "/readyz").status, 503);
   const Outcome outcome = server.process().wait();
   EXPECT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_THAT(host.closing(), StartsWith("1012 server_restarting"));
-  EXPECT_THAT(outside.closing(), StartsWith("1012 server_restarting"));
+  EXPECT_THAT(host.closing(), StartsWith("4012 server_restarting"));
+  EXPECT_THAT(outside.closing(), StartsWith("4012 server_restarting"));
 }
 
 }  // namespace gamekeeper::testing

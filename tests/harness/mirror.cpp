@@ -55,9 +55,8 @@ void Mirror::apply(const Json& message) {
   if (type != "snapshot" && type != "tick") return;
 
   promise(!world.is_null(), "a state came before the world");
-  // A paused room has nothing newer to give.
-  const bool changesNothing = type == "tick" ? !message.contains("patch") : message.at("state") == state;
-  promise(message.at("tick") > tick || (message.at("tick") == tick && changesNothing),
+  // A paused room has no newer tick to put on a snapshot, an ack or an event.
+  promise(message.at("tick") > tick || (message.at("tick") == tick && !message.contains("patch")),
           "a tick came twice or out of order");
   tick = message.at("tick");
   if (type == "snapshot") {

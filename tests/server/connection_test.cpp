@@ -5,9 +5,9 @@
 #include <sys/socket.h>
 
 #include "protocol/limits.hpp"
-#include "server/net/upgrade.hpp"
 #include "sim/core/random.hpp"
 #include "tests/harness/wire.hpp"
+#include "tests/server/socket_pair.hpp"
 #include "tests/support/property.hpp"
 
 namespace gamekeeper::testing {
@@ -20,21 +20,7 @@ using ::testing::IsEmpty;
 
 /// A connection over a pair of real sockets, on a clock that the test moves.
 struct Link {
-  Link() {
-    std::array<int, 2> ends{};
-    socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data());
-    peer = Descriptor(ends[0]);
-    boost::beast::http::request<boost::beast::http::string_body> request(boost::beast::http::verb::get, "/ws", 11);
-    request.set("Host", "localhost");
-    request.set("Upgrade", "websocket");
-    request.set("Connection", "Upgrade");
-    request.set("Sec-WebSocket-Key", "dGhlIHNhbXBsZSBub25jZQ==");
-    request.set("Sec-WebSocket-Version", "13");
-    connection = std::make_unique<Connection>(Socket(Descriptor(ends[1]), ""), Upgrade{request}, now);
-    turn();
-    std::string handshake;
-    receiveSome(peer.get(), handshake, 0ms);
-  }
+  Link() { connection = connectPair(peer, now); }
 
   /// What an owner does at each tick. Gives the messages that came.
   std::vector<std::string> turn(Clock::duration passed = 50ms) {

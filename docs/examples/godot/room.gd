@@ -11,7 +11,7 @@ const PROTOCOL := 1
 const MOST_REDIRECTS := 5
 const MOST_RETRIES := 200  # About five minutes.
 const CONNECTING_SECONDS := 10.0
-const SILENCE_SECONDS := 3.0  # Godot takes no note of close codes above 1011 and below 3000, so silence must tell.
+const SILENCE_SECONDS := 3.0  # A connection that has died sends no close.
 const FINAL_CLOSE_CODES := [1008, 1009, 4000, 4001, 4004]
 const FINAL_CLOSE_REASONS := ["script_failed", "room_failed"]
 

@@ -91,7 +91,7 @@ internal static class LinkTests
         var server = new MockServer();
         Room room = server.Join();
         server.Queue(Redirect);
-        server.Close(1012, "room_moved: to another node");
+        server.Close(4012, "room_moved: to another node");
         Check.Equal(Node, server.Socket.Url);
         Check.Equal("resume", (string)server.Accept()["type"]);
         server.Welcome();
@@ -109,7 +109,7 @@ internal static class LinkTests
         room.Input(Controls.Drive(1, 0, -0.5f));
         server.Say("{'type':'tick','tick':101,'events':[{'n':9007199254740991,'topic':'mode.started'}]}");
         Task cutOff = room.Action("reset");
-        server.Close(1012, "server_restarting: back soon");
+        server.Close(4012, "server_restarting: back soon");
         Check.Fails("connection_lost", cutOff);
         Check.Fails("connection_lost", room.Start());
         Check.Equal("server_restarting", room.Error.Code);
@@ -157,7 +157,7 @@ internal static class LinkTests
     {
         string[] final = { "1008 rate_limited", "1009 too_large",   "1011 script_failed", "1011 room_failed",
                            "4000 replaced",     "4001 room_closed", "4004 kicked" };
-        string[] passing = { "1011 other", "1012 server_restarting", "1013 server_full", "4002 timed_out",
+        string[] passing = { "1011 other", "4012 server_restarting", "4013 server_full", "4002 timed_out",
                              "4003 too_slow" };
         foreach (string close in final.Concat(passing))
         {

@@ -77,7 +77,7 @@ test("a room that moves is resumed where it went, after its last event", async (
   const statuses = collect(await join(t, from), "status");
   from.peer.send({ type: "tick", tick: 6, events: [{ n: 2 ** 40, topic: "a.b" }] });
   from.peer.send({ type: "redirect", url: `${to.url}/ws?ticket=y` });
-  from.peer.socket.close(1012, "room_moved: to another node");
+  from.peer.socket.close(4012, "room_moved: to another node");
   await until(() => statuses.length === 2);
   const { type, token, epoch, after, path } = to.entries[0];
   assert.deepEqual(
@@ -138,7 +138,7 @@ test("an entry that is unavailable is tried again, and a bad token is not", asyn
 });
 
 test("each close is resumed from or is final, as the protocol says", async (t) => {
-  const passing = { server_restarting: 1012, server_full: 1013, timed_out: 4002, too_slow: 4003, something_new: 1011 };
+  const passing = { server_restarting: 4012, server_full: 4013, timed_out: 4002, too_slow: 4003, something_new: 1011 };
   const final = {
     rate_limited: 1008,
     too_large: 1009,

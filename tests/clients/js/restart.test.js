@@ -31,7 +31,7 @@ test("play goes on through a restart, with no event lost or repeated", async (t)
   const { me, epoch } = room;
   await server.kill();
   await until(() => room.status === "reconnecting");
-  assert.deepEqual([room.error.code, room.error.closeCode], ["server_restarting", 1012]);
+  assert.deepEqual([room.error.code, room.error.closeCode], ["server_restarting", 4012]);
 
   await server.start();
   await walksOn(room);

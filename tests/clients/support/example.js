@@ -89,7 +89,7 @@ export function testExample({ start, game, world }) {
     const front = await mockServer(t, (send, id, socket) => {
       if (front.entries.length > 1) return send({ type: "error", id, code: "unavailable", message: "soon" });
       send(...greeting, { type: "redirect", url: `${node.url}?ticket=a%2Bb` });
-      socket.close(1012, "room_moved: elsewhere");
+      socket.close(4012, "room_moved: elsewhere");
     });
     const program = start(t, front.url, "example");
     await program.says(/first-part\n.*last-part/);

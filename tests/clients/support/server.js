@@ -32,6 +32,10 @@ class Server {
     return `http://127.0.0.1:${this.port}`;
   }
 
+  get pid() {
+    return this.#child.pid;
+  }
+
   get socketUrl() {
     return `ws://127.0.0.1:${this.port}/ws`;
   }
@@ -66,12 +70,12 @@ class Server {
     this.port = Number(port);
   }
 
-  /** Ends the process, and keeps its folder. */
+  /** Ends the process, keeps its folder, and gives its exit status. */
   async kill(signal = "SIGTERM") {
     const child = this.#child;
     if (child?.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
     child.kill(signal);
-    await once(child, "exit");
+    return (await once(child, "close"))[0];
   }
 
   /** SIGTERM is a clean restart, and SIGKILL a crash. */

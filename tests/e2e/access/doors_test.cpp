@@ -98,7 +98,7 @@ TEST(Doors, AFullServerSaysSoAndStillPassesItsHealthCheck) {
   const Server server({{"quiet", quietHunt()}}, {"--max-connections", "2"});
   Client first(server);
   Client second(server);
-  EXPECT_THAT(greetingFor(server), StartsWith("1013 server_full"));
+  EXPECT_THAT(greetingFor(server), StartsWith("4013 server_full"));
   EXPECT_EQ(runGamekeeper({"health", "--port", std::to_string(server.port())}).status, 0);
   EXPECT_EQ(second.outcomeOf(typed("ping")), "pong");
   first.reset();
