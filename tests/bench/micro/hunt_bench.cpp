@@ -1,9 +1,10 @@
 // What a hunt costs to step, and what the seeker's step costs beside a plain breadth-first search.
 #include <benchmark/benchmark.h>
 
-#include <chrono>
+#include <numeric>
 
 #include "sim/grid/sight.hpp"
+#include "tests/bench/micro/cpu_time.hpp"
 #include "tests/support/games.hpp"
 #include "tests/support/grids.hpp"
 #include "tests/support/plain_seeker.hpp"
@@ -61,38 +62,48 @@ class BusyHunt {
   Random random_{2};
 };
 
-/// The counters compare the slowest ticks with the mean.
-void huntTick(benchmark::State& state, int side, int people, int seekers) {
+Landscape landscapeOf(benchmark::State& state) {
   const auto landscape = static_cast<Landscape>(state.range(0));
   state.SetLabel(std::string(nameOf(landscape)));
-  BusyHunt hunt(landscape, side, people, seekers);
-  std::vector<double> seconds;
-  double total = 0;
+  return landscape;
+}
+
+/// The hunt workload's room. The time includes the players' commands.
+void huntTick(benchmark::State& state) {
+  BusyHunt hunt(landscapeOf(state), 64, 4, 32);
   for ([[maybe_unused]] auto iteration : state) {
     hunt.command();
-    const auto began = std::chrono::steady_clock::now();
     hunt.step();
-    seconds.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
-    state.SetIterationTime(seconds.back());
-    total += seconds.back();
   }
-  std::ranges::sort(seconds);
-  const double mean = total / static_cast<double>(seconds.size());
-  state.counters["p99/mean"] = seconds[seconds.size() * 99 / 100] / mean;
-  state.counters["worst/mean"] = seconds.back() / mean;
+}
+
+/// A minute of the horde's room. It is played twice, and each tick counts at its quicker time, so that a slow tick is
+/// the room's doing and not an interrupt's.
+void hordeTick(benchmark::State& state) {
+  std::vector<double> seconds(1200, std::numeric_limits<double>::infinity());
+  for ([[maybe_unused]] auto playing : state) {
+    BusyHunt hunt(landscapeOf(state), 256, 100, 1000);
+    for (double& least : seconds) {
+      hunt.command();
+      least = std::min(least, cpuSecondsFor([&] { hunt.step(); }));
+    }
+  }
+  const double mean = std::reduce(seconds.begin(), seconds.end()) / static_cast<double>(seconds.size());
+  state.counters["meanUs"] = 1e6 * mean;
+  state.counters["worst/mean"] = std::ranges::max(seconds) / mean;
 }
 
 void onEachLandscape(benchmark::internal::Benchmark* benchmark) {
   benchmark->DenseRange(0, allNames<Landscape>.size() - 1)->Unit(benchmark::kMicrosecond);
 }
 
-BENCHMARK_CAPTURE(huntTick, hunt, 64, 4, 32)->Apply(onEachLandscape)->UseManualTime()->Iterations(20'000);
-BENCHMARK_CAPTURE(huntTick, horde, 256, 100, 1000)->Apply(onEachLandscape)->UseManualTime()->Iterations(1200);
+BENCHMARK(huntTick)->Apply(onEachLandscape)->Iterations(20'000);
+BENCHMARK(hordeTick)->Apply(onEachLandscape)->Iterations(2);
 
-/// What some seekers of a horde were told, step by step, as 100 quarries wandered a 256 by 256 map and dropped lures.
+/// What the seekers of a horde were told, step by step, as 100 quarries wandered a 256 by 256 map and dropped lures.
 class HordeRecording {
  public:
-  static constexpr std::size_t seekers = 40;
+  static constexpr std::size_t seekers = 1000;
   static constexpr std::size_t steps = 100;
 
   struct Call {
@@ -104,6 +115,7 @@ class HordeRecording {
 
   /// Each seeker is told of the lures within `hearing` cells.
   HordeRecording(Landscape landscape, int hearing) : grid(generatedGrid(landscape, 256, 256, 1)), board(grid) {
+    const Cone sight({7});
     Random random(3);
     std::vector<Quarry> quarries;
     std::vector<Cell> lures;
@@ -122,10 +134,11 @@ class HordeRecording {
         if ((step + index) % 40 == 0) lures[index] = quarries[index].cell;
       }
       for (std::size_t seeker = 0; seeker < seekers; ++seeker) {
-        Call& call = calls.emplace_back(Call{cells[seeker], quarries, lures});
-        std::erase_if(call.visible,
-                      [&](Quarry each) { return !canSee(grid, Cone({7}), call.cell, {1, 0}, each.cell); });
-        std::erase_if(call.lures, [&](Cell lure) { return chebyshev(lure, call.cell) > hearing; });
+        Call& call = calls.emplace_back(Call{cells[seeker]});
+        std::ranges::copy_if(quarries, std::back_inserter(call.visible),
+                             [&](Quarry each) { return canSee(grid, sight, call.cell, {1, 0}, each.cell); });
+        std::ranges::copy_if(lures, std::back_inserter(call.lures),
+                             [&](Cell lure) { return chebyshev(lure, call.cell) <= hearing; });
         Random draws(calls.size());
         call.step = seek(board, situationOf(call, draws), memories[seeker]).direction;
         cells[seeker] = neighbour(call.cell, call.step.value());
@@ -133,15 +146,17 @@ class HordeRecording {
     }
   }
 
-  /// Gives every call to `decide(seeker, situation)`, and fails the benchmark if a step differs from the recorded one.
-  void replay(benchmark::State& state, auto decide) const {
-    for (std::size_t index = 0; index < calls.size(); ++index) {
-      Random draws(index + 1);
-      const SeekerStep step = decide(index % seekers, situationOf(calls[index], draws));
-      if (step.direction != calls[index].step) state.SkipWithError("the steps differ");
-    }
-    state.counters["decision"] = {static_cast<double>(calls.size()),
-                                  benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+  /// Gives the calls of every `nth` seeker to `decide(index, situation)`, where the index counts those seekers, and
+  /// returns the microseconds for each. It fails the benchmark if a step differs from the recorded one.
+  double replay(benchmark::State& state, std::size_t nth, auto decide) const {
+    const double seconds = cpuSecondsFor([&] {
+      for (std::size_t index = 0; index < calls.size(); index += nth) {
+        Random draws(index + 1);
+        const SeekerStep step = decide(index % seekers / nth, situationOf(calls[index], draws));
+        if (step.direction != calls[index].step) state.SkipWithError("the steps differ");
+      }
+    });
+    return 1e6 * seconds * static_cast<double>(nth) / static_cast<double>(calls.size());
   }
 
   Grid grid;
@@ -158,28 +173,26 @@ class HordeRecording {
   }
 };
 
-void seekerStep(benchmark::State& state, int hearing) {
-  const HordeRecording horde(static_cast<Landscape>(state.range(0)), hearing);
-  for ([[maybe_unused]] auto iteration : state) {
+/// The oracle would take most of a minute over them all, so it follows one seeker in 25.
+void hordeDecisions(benchmark::State& state, int hearing) {
+  constexpr std::size_t nth = 25;
+  const HordeRecording horde(landscapeOf(state), hearing);
+  for ([[maybe_unused]] auto once : state) {
     std::vector<SeekerMemory> memories(HordeRecording::seekers);
-    horde.replay(state, [&](std::size_t seeker, const SeekerSituation& given) {
+    const double ours = horde.replay(state, 1, [&](std::size_t seeker, const SeekerSituation& given) {
       return seek(horde.board, given, memories[seeker]);
     });
+    std::vector<PlainSeeker> oracles(HordeRecording::seekers / nth, PlainSeeker(horde.grid));
+    const double theirs = horde.replay(
+        state, nth, [&](std::size_t seeker, const SeekerSituation& given) { return oracles[seeker].step(given); });
+    state.counters["decisionUs"] = ours;
+    state.counters["oracleUs"] = theirs;
+    state.counters["timesFaster"] = theirs / ours;
   }
 }
 
-void plainSeekerStep(benchmark::State& state, int hearing) {
-  const HordeRecording horde(static_cast<Landscape>(state.range(0)), hearing);
-  for ([[maybe_unused]] auto iteration : state) {
-    std::vector<PlainSeeker> seekers(HordeRecording::seekers, PlainSeeker(horde.grid));
-    horde.replay(state, [&](std::size_t seeker, const SeekerSituation& given) { return seekers[seeker].step(given); });
-  }
-}
-
-BENCHMARK_CAPTURE(seekerStep, nearLures, 12)->Apply(onEachLandscape);
-BENCHMARK_CAPTURE(plainSeekerStep, nearLures, 12)->Apply(onEachLandscape)->Iterations(1);
-BENCHMARK_CAPTURE(seekerStep, allLures, 256)->Apply(onEachLandscape);
-BENCHMARK_CAPTURE(plainSeekerStep, allLures, 256)->Apply(onEachLandscape)->Iterations(1);
+BENCHMARK_CAPTURE(hordeDecisions, nearLures, 12)->Apply(onEachLandscape)->Iterations(1);
+BENCHMARK_CAPTURE(hordeDecisions, allLures, 256)->Apply(onEachLandscape)->Iterations(1);
 
 }  // namespace
 }  // namespace gamekeeper::testing

@@ -1,10 +1,10 @@
 // Path queries beside a tidy A* on the Moving AI scenarios, and the time to prepare large maps.
 #include <benchmark/benchmark.h>
 
-#include <chrono>
 #include <cmath>
 
 #include "sim/content/files.hpp"
+#include "tests/bench/micro/cpu_time.hpp"
 #include "tests/sim/nav/published.hpp"
 #include "tests/sim/nav/scenes.hpp"
 
@@ -82,20 +82,14 @@ class TidyAStar {
   std::uint32_t query_ = 0;
 };
 
-double secondsFor(auto job) {
-  const auto began = std::chrono::steady_clock::now();
-  job();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
-}
-
-/// The mean over whole passes, for a fifth of a second at least.
+/// The mean over whole passes, for a tenth of a second at least.
 double microsecondsEach(const std::vector<Trip>& trips, auto query) {
-  double seconds = 0;
-  double queries = 0;
-  for (; seconds < 0.2; queries += static_cast<double>(trips.size())) {
-    seconds += secondsFor([&] { std::ranges::for_each(trips, query); });
+  for (std::size_t passes = 1;; passes *= 2) {
+    const double seconds = cpuSecondsFor([&] {
+      for (std::size_t pass = 0; pass < passes; ++pass) std::ranges::for_each(trips, query);
+    });
+    if (seconds >= 0.1) return 1e6 * seconds / static_cast<double>(passes * trips.size());
   }
-  return 1e6 * seconds / queries;
 }
 
 /// Both list every cell of the path. The argument says to take every so many rows.
@@ -113,7 +107,7 @@ void pathsAgainstAStar(benchmark::State& state) {
         trips.push_back(published->trips[row]);
       }
       std::optional<NavMap> map;
-      const double preparing = secondsFor([&] { map.emplace(published->grid); });
+      const double preparing = cpuSecondsFor([&] { map.emplace(published->grid); });
       const Ground ground(*map);
       Path path;
       std::vector<Cell> cells;

@@ -27,6 +27,20 @@ void raceStep(benchmark::State& state) {
 }
 BENCHMARK(raceStep)->Arg(16)->Arg(160)->Unit(benchmark::kMicrosecond);
 
+/// Saving a race of 16 cars on its first lap into a buffer that has room, as a server does every second.
+void raceSave(benchmark::State& state) {
+  const auto match = matchOf(gameFrom(raceFile(benchCircuit(), {{"bots", 16}})));
+  match->startWithBots();
+  stepTimes(*match, 1000);
+  std::string bytes;
+  for ([[maybe_unused]] auto iteration : state) {
+    bytes.clear();
+    Archive{bytes}(*match);
+  }
+  state.counters["bytes"] = static_cast<double>(bytes.size());
+}
+BENCHMARK(raceSave)->Unit(benchmark::kMicrosecond);
+
 /// The circuit is stretched to the kilometres given.
 void racingLines(benchmark::State& state) {
   Circuit circuit = benchCircuit();
