@@ -21,7 +21,11 @@ function fillIn(element, attributes, children) {
 
 /** @param {(Child | Child[])[]} children */
 const nodesOf = (children) =>
-  children.flat().flatMap((child) => (child === undefined || child === false ? [] : child instanceof Node ? child : new Text(String(child))));
+  children
+    .flat()
+    .flatMap((child) =>
+      child === undefined || child === false ? [] : child instanceof Node ? child : new Text(String(child)),
+    );
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -30,7 +34,8 @@ const nodesOf = (children) =>
 export const el = (tag, attributes = {}, ...children) => fillIn(document.createElement(tag), attributes, children);
 
 /** @param {string} tag @param {Attributes} attributes @param {...(Child | Child[])} children */
-export const svg = (tag, attributes, ...children) => fillIn(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export const svg = (tag, attributes, ...children) =>
+  fillIn(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 /** @param {string} className @param {...(Child | Child[])} children */
 export const div = (className, ...children) => el("div", { class: className }, ...children);
@@ -39,24 +44,46 @@ export const div = (className, ...children) => el("div", { class: className }, .
 export const span = (className, ...children) => el("span", { class: className }, ...children);
 
 /** @param {string} label @param {() => unknown} onclick @param {Attributes} [attributes] */
-export const button = (label, onclick, attributes = {}) => el("button", { type: "button", onclick, ...attributes }, label);
+export const button = (label, onclick, attributes = {}) =>
+  el("button", { type: "button", onclick, ...attributes }, label);
 
 /** @param {string[]} headings @param {HTMLElement[]} rows */
 export const table = (headings, rows) =>
-  div("scroller", el("table", {}, el("thead", {}, el("tr", {}, headings.map((text) => el("th", {}, text)))), el("tbody", {}, rows)));
+  div(
+    "scroller",
+    el(
+      "table",
+      {},
+      el(
+        "thead",
+        {},
+        el(
+          "tr",
+          {},
+          headings.map((text) => el("th", {}, text)),
+        ),
+      ),
+      el("tbody", {}, rows),
+    ),
+  );
 
 /** @param {(Child | Child[])[]} cells @param {Attributes} [attributes] */
-export const row = (cells, attributes) => el("tr", attributes, cells.map((cell) => el("td", {}, cell)));
+export const row = (cells, attributes) =>
+  el(
+    "tr",
+    attributes,
+    cells.map((cell) => el("td", {}, cell)),
+  );
 
 /** @param {string} title @param {...(Child | Child[])} children */
 export const section = (title, ...children) => el("section", { "aria-label": title }, el("h2", {}, title), ...children);
 
-/** @param {(fields: Record<string, string>, form: HTMLFormElement) => unknown} submit @param {...(Child | Child[])} children */
+/** @param {(fields: Record<string, string>) => unknown} submit @param {...(Child | Child[])} children */
 export function form(submit, ...children) {
   const element = el("form", {}, ...children);
   element.onsubmit = (event) => {
     event.preventDefault();
-    submit(Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, String(value)])), element);
+    submit(Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, String(value)])));
   };
   return element;
 }

@@ -34,9 +34,9 @@ export const playerToken = kept("sessionStorage", "auth");
 /** @param {string[]} choices */
 const anyOf = (choices) => choices[Math.floor(Math.random() * choices.length)];
 
-if (!playerName.get()) {
-  playerName.set(`${anyOf(["Swift", "Quiet", "Bold", "Wily", "Lucky", "Keen"])} ${anyOf(["Fox", "Hare", "Heron", "Otter", "Stoat", "Wren", "Lynx"])}`);
-}
+const manners = ["Swift", "Quiet", "Bold", "Wily", "Lucky", "Keen"];
+const beasts = ["Fox", "Hare", "Heron", "Otter", "Stoat", "Wren", "Lynx"];
+if (!playerName.get()) playerName.set(`${anyOf(manners)} ${anyOf(beasts)}`);
 
 /** Moves `admin=` and `auth=` out of the address, so that a copied link or the back button does not show them. */
 export function takeTokensFromFragment() {

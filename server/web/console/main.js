@@ -17,7 +17,8 @@ import { showRecording, showRecordings } from "./views/recordings.js";
 
 let leaving = new AbortController();
 
-/** @param {URLSearchParams} fields @returns {[string, (page: Page) => unknown]} The tab that it is under, and the view. */
+/** The view, after the link in the header that it is under.
+ * @param {URLSearchParams} fields @returns {[string, (page: Page) => unknown]} */
 function viewOf(fields) {
   if (["play", "create", "room", "watch"].some((name) => fields.has(name))) return ["games", showEntrance];
   if (fields.has("recording")) return ["recordings", showRecording];
@@ -40,7 +41,8 @@ function route() {
   leaving = new AbortController();
   const fields = readFragment();
   const [tab, show] = viewOf(fields);
-  for (const link of document.querySelectorAll("header nav a")) link.ariaCurrent = link.id === `to-${tab}` ? "page" : null;
+  for (const link of document.querySelectorAll("header nav a"))
+    link.ariaCurrent = link.id === `to-${tab}` ? "page" : null;
   document.title = "Gamekeeper";
   show({ main: renew("main"), bar: renew("bar"), fields, signal: leaving.signal, reload: route });
 }

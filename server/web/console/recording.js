@@ -21,7 +21,8 @@ async function* piecesOf(bytes) {
   const [reader, writer] = [readable.getReader(), writable.getWriter()];
   // A fault discards output that is not read yet. Each write waits until the last one's is, and so the last is empty.
   const feed = async () => {
-    for (let from = 0; from < bytes.length; from += sliceBytes) await writer.write(bytes.subarray(from, from + sliceBytes));
+    for (let from = 0; from < bytes.length; from += sliceBytes)
+      await writer.write(bytes.subarray(from, from + sliceBytes));
     await writer.write(new Uint8Array());
     await writer.close();
   };
@@ -38,7 +39,8 @@ async function* piecesOf(bytes) {
 async function* linesOf(bytes) {
   let [rest, characters] = ["", 0];
   for await (const piece of piecesOf(bytes)) {
-    if ((characters += piece.length) > mostCharacters) throw new Error(`it holds over ${mostCharacters / 2 ** 20} MiB, which no recording does`);
+    if ((characters += piece.length) > mostCharacters)
+      throw new Error(`it holds over ${mostCharacters / 2 ** 20} MiB, which no recording does`);
     const lines = piece.split("\n");
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? "";
@@ -57,8 +59,12 @@ function parsed(line) {
 
 /** @param {Members | undefined} header */
 function welcomeOf(header) {
-  if (header?.type !== "recording" || !(header.tickRate > 0)) throw new Error("it is not a recording; choose a .jsonl.gz file from the server's recordings folder");
-  if (header.format !== knownFormat) throw new Error(`it has format ${header.format}, and this console reads ${knownFormat}; open it on a newer server`);
+  if (header?.type !== "recording" || !(header.tickRate > 0))
+    throw new Error("it is not a recording; choose a .jsonl.gz file from the server's recordings folder");
+  if (header.format !== knownFormat)
+    throw new Error(
+      `it has format ${JSON.stringify(header.format)}, and this console reads ${knownFormat}; open it on a newer server`,
+    );
   return { ...header, type: "welcome" };
 }
 
@@ -131,7 +137,8 @@ export class Recording {
       this.#next = this.#ticks.push({ tick: message.tick, line });
       this.#sinceKeyframe += line.length;
     }
-    if (message.type !== "snapshot" && !(keyframe && this.#sinceKeyframe > keyframeSpacing * keyframe.line.length)) return;
+    if (message.type !== "snapshot" && !(keyframe && this.#sinceKeyframe > keyframeSpacing * keyframe.line.length))
+      return;
     const { tick, state } = replica;
     this.#keyframes.push({ tick, line: JSON.stringify({ type: "snapshot", tick, state }), next: this.#next });
     this.#sinceKeyframe = 0;

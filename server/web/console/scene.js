@@ -18,6 +18,7 @@
  * @property {Figure[]} figures
  * @property {boolean} seesAll Whether fog hides nothing.
  * @property {Minds} [minds]
+ * @property {string} [followed] The entity that was clicked.
  */
 
 /**

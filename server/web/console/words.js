@@ -5,7 +5,9 @@
 /** `lureReadyAt` and `double-score` become "Lure ready at" and "Double score".
  * @param {string} key */
 export function titleOf(key) {
-  const words = key.replace(/([a-z])([A-Z])/g, (_, last, first) => `${last} ${first.toLowerCase()}`).replace(/[-_]/g, " ");
+  const words = key
+    .replace(/([a-z])([A-Z])/g, (_, last, first) => `${last} ${first.toLowerCase()}`)
+    .replace(/[-_]/g, " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
@@ -32,7 +34,9 @@ export function textOf(value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "number") return String(Number(value.toFixed(2)));
   if (typeof value !== "object" || value === null) return String(value ?? "").slice(0, longestValue);
-  const parts = Array.isArray(value) ? value.map(textOf) : Object.entries(value).map(([key, inner]) => `${key} ${textOf(inner)}`);
+  const parts = Array.isArray(value)
+    ? value.map(textOf)
+    : Object.entries(value).map(([key, inner]) => `${key} ${textOf(inner)}`);
   return parts.join(" · ").slice(0, longestValue);
 }
 

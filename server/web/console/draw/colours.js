@@ -1,19 +1,34 @@
 // Gives each entity a colour that stays the same on every screen.
 
 /** People take these from the start and bots from the end, so that they differ while there are enough. */
-const wheel = ["#4cc2ff", "#ff7ab8", "#c3e05a", "#f2f6f3", "#5ce1d8", "#8fa6ff", "#d9b38c", "#ff6b6b", "#52d99a", "#ffd45c", "#b18cff", "#ff8a5c"];
+const wheel = [
+  "#4cc2ff",
+  "#ff7ab8",
+  "#c3e05a",
+  "#f2f6f3",
+  "#5ce1d8",
+  "#8fa6ff",
+  "#d9b38c",
+  "#ff6b6b",
+  "#52d99a",
+  "#ffd45c",
+  "#b18cff",
+  "#ff8a5c",
+];
 
-const named = new Map(Object.entries({
-  red: "#ff6b6b",
-  blue: "#4cc2ff",
-  green: "#52d99a",
-  yellow: "#ffd45c",
-  orange: "#ff8a5c",
-  purple: "#b18cff",
-  hiders: "#4cc2ff",
-  seekers: "#ff8a5c",
-  guard: "#ff8a5c",
-}));
+const named = new Map(
+  Object.entries({
+    red: "#ff6b6b",
+    blue: "#4cc2ff",
+    green: "#52d99a",
+    yellow: "#ffd45c",
+    orange: "#ff8a5c",
+    purple: "#b18cff",
+    hiders: "#4cc2ff",
+    seekers: "#ff8a5c",
+    guard: "#ff8a5c",
+  }),
+);
 
 /** For a team, a kind or any other word.
  * @param {string} word */

@@ -1,4 +1,4 @@
-// Decides where the camera is: on the whole world if that is playable, and otherwise on somebody, unless it is dragged away.
+// Aims the camera: at the whole world if that is playable, and otherwise at somebody, unless it is dragged away.
 import { Camera, clamp, middleOf, scaleToFit, turnBetween } from "./camera.js";
 
 /** @import {Point} from "./camera.js" */
@@ -13,7 +13,8 @@ const margin = 44;
 
 /** Keeps the view within the world, or the world in the middle of a larger view.
  * @param {number} centre @param {number} least @param {number} most @param {number} half */
-const within = (centre, least, most, half) => (most - least <= 2 * half ? (least + most) / 2 : clamp(centre, least + half, most - half));
+const within = (centre, least, most, half) =>
+  most - least <= 2 * half ? (least + most) / 2 : clamp(centre, least + half, most - half);
 
 export class Director {
   /** The entity that was chosen to follow, in place of the player's own. @type {string | undefined} */
@@ -45,18 +46,25 @@ export class Director {
     this.#dragged = { x: from.x + moved.x - centre.x, y: from.y + moved.y - centre.y };
   }
 
-  /** @param {Screen} screen @param {Picture} picture @param {Scene} scene @param {number} seconds Since the last frame. */
+  /** @param {Screen} screen @param {Picture} picture @param {Scene} scene
+   * @param {number} seconds Since the last frame. */
   aim(screen, picture, scene, seconds) {
     const { box, scales, yUp } = picture;
     const { width, height, ratio } = screen;
     const star = scene.figures.find(({ id }) => id === (this.followed ?? scene.you.entity));
     const whole = scaleToFit(box, width, Math.max(height / 2, height - 2 * margin * ratio));
     const close = star && (this.followed !== undefined || whole < scales.least * ratio);
-    const usual = close ? Math.max(whole, scales.close * ratio * clamp(Math.min(width, height) / ratio / 600, 0.75, 1.5)) : whole;
+    const usual = close
+      ? Math.max(whole, scales.close * ratio * clamp(Math.min(width, height) / ratio / 600, 0.75, 1.5))
+      : whole;
     const wanted = clamp(usual * this.#zoom, whole, Math.max(whole, 4 * scales.close * ratio));
     this.#zoom = wanted / usual;
     const chasing = picture.chases && star && !this.#dragged && wanted > whole;
-    this.#last = new Camera({ ...screen, yUp, ...(chasing ? this.#chase(star, height, wanted, seconds) : this.#hover(screen, picture, star, wanted)) });
+    this.#last = new Camera({
+      ...screen,
+      yUp,
+      ...(chasing ? this.#chase(star, height, wanted, seconds) : this.#hover(screen, picture, star, wanted)),
+    });
     return { camera: this.#last, partial: wanted > whole * 1.1 };
   }
 
@@ -66,7 +74,9 @@ export class Director {
     const { x, y } = this.#dragged ?? star ?? middleOf(box);
     const fits = (box.bottom - box.top) * scale <= height && (box.right - box.left) * scale <= width;
     // The top and the bottom of the canvas have controls over them, so the world's edge may come well inside those.
-    const centre = fits ? middleOf(box) : { x: within(x, box.left, box.right, width / scale / 2), y: within(y, box.top, box.bottom, height / scale / 4) };
+    const centre = fits
+      ? middleOf(box)
+      : { x: within(x, box.left, box.right, width / scale / 2), y: within(y, box.top, box.bottom, height / scale / 4) };
     if (this.#dragged) this.#dragged = centre;
     return { scale, centre };
   }
@@ -74,7 +84,10 @@ export class Director {
   /** From behind, so that left on the keys is left on the screen, and from higher at speed.
    * @param {Figure} star @param {number} height @param {number} wanted @param {number} seconds */
   #chase(star, height, wanted, seconds) {
-    const aimed = { angle: stillness.matches ? 0 : star.heading - Math.PI / 2, scale: wanted / (1 + Math.abs(star.entity.speed) / 70) };
+    const aimed = {
+      angle: stillness.matches ? 0 : star.heading - Math.PI / 2,
+      scale: wanted / (1 + Math.abs(star.entity.speed) / 70),
+    };
     const last = this.#last ?? aimed;
     const eased = (gap = 0) => (Math.abs(gap) < 0.002 ? 0 : gap * Math.exp(-5 * seconds));
     const angle = aimed.angle + eased(turnBetween(aimed.angle, last.angle));

@@ -28,7 +28,8 @@ function captionOf({ id, entity }, { state, tick, minds }) {
   if (minds?.entities[id]) return undefined;
   if (entity.heldUntil > tick) return { text: "held", colour: "#f472b6" };
   const alert = alertOf(entity);
-  if (alert === "chasing" || alert === "searching") return { text: alert === "chasing" ? "!" : "?", colour: colourOfAlert(alert) };
+  if (alert === "chasing" || alert === "searching")
+    return { text: alert === "chasing" ? "!" : "?", colour: colourOfAlert(alert) };
   return hasSprite(entity.kind) ? undefined : { text: entity.name ?? entity.kind, colour: "#b5c4bd" };
 }
 
@@ -41,7 +42,8 @@ function drawRings(pen, camera, figure, size, own) {
   const { entity } = figure;
   if (!own && entity.kind !== "lure" && !hasBuff(entity)) return;
   camera.enter(pen);
-  if (entity.kind === "lure") for (const reach of [0.7, 1.1]) stroke(pen, circle(figure, size * reach), "#f472b680", camera.hair(1.5));
+  if (entity.kind === "lure")
+    for (const reach of [0.7, 1.1]) stroke(pen, circle(figure, size * reach), "#f472b680", camera.hair(1.5));
   if (hasBuff(entity)) fill(pen, circle(figure, size * 0.75), "#35c5f060");
   if (own) stroke(pen, circle(figure, size * 0.6), entity.kind === "car" ? "#ffffff50" : "#fff", camera.hair(2));
 }

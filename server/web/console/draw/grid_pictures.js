@@ -37,7 +37,8 @@ export class GridPicture extends Picture {
   }
 
   /** @type {import("./sight.js").Blocks} */
-  blocks = (column, row) => cellAt(this.world.grid, column, row) === "#" || this.#shut.has(row * this.world.grid.width + column);
+  blocks = (column, row) =>
+    cellAt(this.world.grid, column, row) === "#" || this.#shut.has(row * this.world.grid.width + column);
 
   /** @param {Scene} scene @param {number} _seconds */
   prepare({ figures }, _seconds) {
@@ -67,9 +68,16 @@ export class GridPicture extends Picture {
       const viewers = this.viewersOf(scene).filter((viewer) => camera.shows(viewer, viewer.sight.range));
       this.#fog.draw(pen, camera, camera.nearest(viewers, mostViewers), this.blocks, [...this.#shut].join());
     }
-    const watchful = scene.figures.filter((figure) => camera.shows(figure, this.coneOf(figure, scene)?.range ?? -Infinity));
+    const watchful = scene.figures.filter((figure) =>
+      camera.shows(figure, this.coneOf(figure, scene)?.range ?? -Infinity),
+    );
     for (const figure of camera.nearest(watchful, mostViewers)) {
-      drawCone(pen, { ...figure, sight: this.coneOf(figure, scene) }, this.blocks, colourOfAlert(alertOf(figure.entity)));
+      drawCone(
+        pen,
+        { ...figure, sight: this.coneOf(figure, scene) },
+        this.blocks,
+        colourOfAlert(alertOf(figure.entity)),
+      );
     }
   }
 
@@ -81,7 +89,9 @@ export class GridPicture extends Picture {
   /** Those whose sight lifts the fog.
    * @param {Scene} scene @returns {Viewer[]} */
   viewersOf({ figures, you }) {
-    return figures.filter(({ id }) => id === you.entity && you.hud?.sight).map((figure) => ({ ...figure, sight: you.hud?.sight }));
+    return figures
+      .filter(({ id }) => id === you.entity && you.hud?.sight)
+      .map((figure) => ({ ...figure, sight: you.hud?.sight }));
   }
 
   /** The sight to draw before an entity, if any.
@@ -116,10 +126,22 @@ export class GridPicture extends Picture {
   /** @param {Pen} pen @param {Figure["entity"]} door */
   #drawDoor(pen, { door, open, locked }) {
     for (const [column, row] of this.#doors[door] ?? []) {
-      const upright = cellAt(this.world.grid, column, row - 1) === "#" || cellAt(this.world.grid, column, row + 1) === "#";
+      const upright =
+        cellAt(this.world.grid, column, row - 1) === "#" || cellAt(this.world.grid, column, row + 1) === "#";
       const leaf = (colour = "", from = 0, length = 0, depth = 0) =>
-        upright ? patch(pen, colour, column - depth / 2, row + from, depth, length) : patch(pen, colour, column + from, row - depth / 2, length, depth);
-      for (const [from, length] of open ? [[-0.5, 0.14], [0.36, 0.14]] : [[-0.5, 0.48], [0.02, 0.48]]) leaf("#b9783c", from, length, 0.5);
+        upright
+          ? patch(pen, colour, column - depth / 2, row + from, depth, length)
+          : patch(pen, colour, column + from, row - depth / 2, length, depth);
+      for (const [from, length] of open
+        ? [
+            [-0.5, 0.14],
+            [0.36, 0.14],
+          ]
+        : [
+            [-0.5, 0.48],
+            [0.02, 0.48],
+          ])
+        leaf("#b9783c", from, length, 0.5);
       if (locked && !open) leaf("#ffce4a", -0.13, 0.26, 0.26);
     }
   }
@@ -161,12 +183,18 @@ export class HuntPicture extends GridPicture {
     if (!hud?.sight) return [];
     return figures
       .filter(({ entity }) => entity.team === hud.team && entity.kind !== "lure")
-      .map(({ entity, heading }) => ({ x: entity.x, y: entity.y, heading, sight: entity.caught ? { range: 0, angle: 360 } : hud.sight }));
+      .map(({ entity, heading }) => ({
+        x: entity.x,
+        y: entity.y,
+        heading,
+        sight: entity.caught ? { range: 0, angle: 360 } : hud.sight,
+      }));
   }
 
   /** @param {Figure} figure @param {Scene} scene */
   coneOf(figure, scene) {
-    if (figure.entity.kind === "hider") return undefined;
+    // Hiders see so much that all their cones would hide the map.
+    if (figure.entity.kind === "hider" && figure.id !== scene.followed) return undefined;
     return super.coneOf(figure, scene) ?? (figure.entity.kind === "seeker" ? this.world.seekers.sight : undefined);
   }
 }

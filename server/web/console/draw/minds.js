@@ -23,11 +23,14 @@ function pathsOf({ kind, points, closed }) {
   const line = closed ? [...points, points[0]] : points;
   const fastest = line.reduce((most, point) => Math.max(most, point[2]), 1e-9);
   const paths = Array.from({ length: speedShades }, () => new Path2D());
-  line.slice(1).forEach(([x, y, speed], index) => {
+  /** @type {Path2D | undefined} */
+  let last;
+  for (const [x, y, speed] of line) {
     const path = paths[Math.round((speed / fastest) * (speedShades - 1))];
-    path.moveTo(line[index][0], line[index][1]);
-    path.lineTo(x, y);
-  });
+    last?.lineTo(x, y);
+    if (path !== last) path.moveTo(x, y);
+    last = path;
+  }
   return paths.map((path, shade) => [path, `hsl(${(130 * shade ** 2) / (speedShades - 1) ** 2} 85% 58%)`]);
 }
 
@@ -41,11 +44,29 @@ function drawGuide(pen, camera, guide) {
 /** An outline whose corners are given in CSS pixels from a place.
  * @param {Camera} camera @param {number[]} place @param {number[][]} corners */
 const markAt = (camera, [x, y], corners) =>
-  pathThrough(corners.map(([across, down]) => ({ x: x + camera.hair(across), y: y + camera.hair(down) * camera.flip })));
+  pathThrough(
+    corners.map(([across, down]) => ({ x: x + camera.hair(across), y: y + camera.hair(down) * camera.flip })),
+  );
 
-const cross = [[-5, -5], [5, 5], [0, 0], [5, -5], [-5, 5]];
-const flag = [[0, 0], [0, -14], [9, -10.5], [0, -7]];
-const warning = [[0, -7], [7, 5], [-7, 5], [0, -7]];
+const cross = [
+  [-5, -5],
+  [5, 5],
+  [0, 0],
+  [5, -5],
+  [-5, 5],
+];
+const flag = [
+  [0, 0],
+  [0, -14],
+  [9, -10.5],
+  [0, -7],
+];
+const warning = [
+  [0, -7],
+  [7, 5],
+  [-7, 5],
+  [0, -7],
+];
 
 /** @param {Pen} pen @param {Camera} camera @param {Figure} figure @param {Members} mind @param {Point} [target] */
 function drawMind(pen, camera, figure, { path, goal, lastSeen, threats, area }, target) {
@@ -68,29 +89,31 @@ function drawMind(pen, camera, figure, { path, goal, lastSeen, threats, area }, 
   if (target) stroke(pen, circle(target, camera.hair(18)), "#ff5a5f", line, [2 * line, line]);
 }
 
-/** @param {Camera} camera @param {Scene} scene @param {string} [followed] When it has a mind, only that is drawn. */
-function thinkersIn(camera, { figures, minds }, followed) {
+/** When the entity that is followed has a mind, only that is drawn.
+ * @param {Camera} camera @param {Scene} scene */
+function thinkersIn(camera, { figures, minds, followed }) {
   const thinkers = figures.filter(({ id }) => minds?.entities[id]);
   const chosen = thinkers.filter(({ id }) => id === followed);
   return chosen.length ? chosen : camera.nearest(thinkers, mostMinds);
 }
 
 /** What lies on the ground: guides, paths and marks. A mind's sight is the picture's to draw.
- * @param {Pen} pen @param {Camera} camera @param {Scene} scene @param {string} [followed] */
-export function drawPlans(pen, camera, scene, followed) {
+ * @param {Pen} pen @param {Camera} camera @param {Scene} scene */
+export function drawPlans(pen, camera, scene) {
   const { minds, figures } = scene;
   if (!minds) return;
   camera.enter(pen);
-  for (const guide of Object.values(minds.guides)) drawGuide(pen, camera, guide);
-  for (const figure of thinkersIn(camera, scene, followed)) {
+  // The racing line comes first in the message, and belongs on top.
+  for (const guide of Object.values(minds.guides).reverse()) drawGuide(pen, camera, guide);
+  for (const figure of thinkersIn(camera, scene)) {
     const mind = minds.entities[figure.id];
     drawMind(pen, camera, figure, mind, mind.target && figures.find(({ id }) => id === mind.target));
   }
 }
 
-/** @param {Pen} pen @param {Camera} camera @param {Scene} scene @param {string} [followed] */
-export function drawThoughts(pen, camera, scene, followed) {
-  for (const figure of thinkersIn(camera, scene, followed)) {
+/** @param {Pen} pen @param {Camera} camera @param {Scene} scene */
+export function drawThoughts(pen, camera, scene) {
+  for (const figure of thinkersIn(camera, scene)) {
     const text = titleOf(scene.minds?.entities[figure.id].state);
     tag(pen, camera, text, figure, { lift: -camera.hair(32), colour: colourOf(figure) });
   }

@@ -23,7 +23,14 @@ export function drawMinimap(pen, main, picture, scene) {
   plate.roundRect(left, top, width, height, margin);
   fill(pen, plate, `${ink}d0`);
   // A camera's centre is the middle of its canvas, so this one's canvas is as large as puts that on the plate.
-  const camera = new Camera({ width: 2 * left + width, height: 2 * top + height, centre: middleOf(box), scale, ratio, yUp });
+  const camera = new Camera({
+    width: 2 * left + width,
+    height: 2 * top + height,
+    centre: middleOf(box),
+    scale,
+    ratio,
+    yUp,
+  });
   picture.drawOutline(pen, camera);
   camera.enter(pen);
   for (const figure of scene.figures) {

@@ -1,7 +1,8 @@
 // The few strokes that every picture is made of.
+import { overlap } from "./camera.js";
 
 /** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Pen */
-/** @import {Camera, Point} from "./camera.js" */
+/** @import {Box, Camera, Point} from "./camera.js" */
 
 export const ink = "#0c1412";
 
@@ -22,9 +23,9 @@ export function pathThrough(points, closed = false) {
   return path;
 }
 
-/** @param {Point} centre @param {number} radius */
-export function circle({ x, y }, radius) {
-  const path = new Path2D();
+/** @param {Point} centre @param {number} radius @param {Path2D} [path] To add it to. */
+export function circle({ x, y }, radius, path = new Path2D()) {
+  path.moveTo(x + radius, y);
   path.arc(x, y, radius, 0, 2 * Math.PI);
   return path;
 }
@@ -43,18 +44,26 @@ export function stroke(pen, path, colour, width, dashes = []) {
   pen.stroke(path);
 }
 
+/** The tags of each camera's frame, in CSS pixels. @type {WeakMap<Camera, Box[]>} */
+const tagsOfFrame = new WeakMap();
+
 /**
- * Writes upright text on a dark tag, and leaves the pen in pixels.
+ * Writes upright text on a dark tag, unless that would cover an earlier one. It leaves the pen in pixels.
  * @param {Pen} pen @param {Camera} camera @param {string} text @param {Point} place
  * @param {{lift?: number, colour?: string}} [style] `lift` is how far above the place the tag ends, in the world's units.
  */
 export function tag(pen, camera, text, place, { lift = 0, colour = "#f2f6f3" } = {}) {
   const { ratio } = camera;
-  pen.setTransform(ratio, 0, 0, ratio, camera.screenX(place), camera.screenY(place) - lift * camera.scale);
+  const [x, y] = [camera.screenX(place) / ratio, (camera.screenY(place) - lift * camera.scale) / ratio];
+  pen.setTransform(ratio, 0, 0, ratio, x * ratio, y * ratio);
   pen.font = "600 10px system-ui, sans-serif";
   pen.textAlign = "center";
   pen.textBaseline = "middle";
   const width = Math.min(pen.measureText(text).width, 160);
+  const box = { left: x - width / 2 - 3, right: x + width / 2 + 3, top: y - 13, bottom: y };
+  const earlier = tagsOfFrame.get(camera) ?? [];
+  if (earlier.some((other) => overlap(box, other))) return;
+  tagsOfFrame.set(camera, [...earlier, box]);
   pen.fillStyle = `${ink}c8`;
   pen.beginPath();
   pen.roundRect(-width / 2 - 5, -16, width + 10, 15, 7.5);

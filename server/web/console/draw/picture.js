@@ -1,6 +1,6 @@
 // The picture of a game with no map that the console knows: entities on squared paper. The others build on it.
 import { boxAround } from "./camera.js";
-import { fill, pathThrough, pointOf, stroke, tag } from "./pen.js";
+import { circle, fill, pathThrough, pointOf, stroke, tag } from "./pen.js";
 import { Road } from "./road.js";
 
 /** @import {Pen} from "./pen.js" */
@@ -13,12 +13,11 @@ const mostZoneNames = 40;
 function outlineOf({ shape, points }) {
   const corners = points.map(pointOf);
   if (shape !== "ellipse" && shape !== "point") return pathThrough(corners, shape === "polygon");
-  const disc = new Path2D();
-  disc.arc(0.5, 0.5, 0.5, 0, 2 * Math.PI);
   const [a, b, , d] = corners;
-  const onto = shape === "point" ? [1, 0, 0, 1, a.x - 0.5, a.y - 0.5] : [b.x - a.x, b.y - a.y, d.x - a.x, d.y - a.y, a.x, a.y];
+  const onto =
+    shape === "point" ? [1, 0, 0, 1, a.x - 0.5, a.y - 0.5] : [b.x - a.x, b.y - a.y, d.x - a.x, d.y - a.y, a.x, a.y];
   const path = new Path2D();
-  path.addPath(disc, new DOMMatrix(onto));
+  path.addPath(circle({ x: 0.5, y: 0.5 }, 0.5), new DOMMatrix(onto));
   return path;
 }
 
@@ -42,7 +41,11 @@ export class Picture {
     this.#zones = Object.values(world.zones ?? {}).map((zone) => ({
       zone,
       outline: outlineOf(zone),
-      reach: zone.points.reduce((/** @type {number} */ most, /** @type {number[]} */ [x, y]) => Math.max(most, Math.hypot(x - zone.x, y - zone.y)), 1),
+      reach: zone.points.reduce(
+        (/** @type {number} */ most, /** @type {number[]} */ [x, y]) =>
+          Math.max(most, Math.hypot(x - zone.x, y - zone.y)),
+        1,
+      ),
     }));
   }
 
@@ -52,7 +55,13 @@ export class Picture {
     const { left, top, right, bottom } = this.box;
     if (figures.every(({ x, y }) => x > left && x < right && y > top && y < bottom)) return;
     const held = boxAround([...figures, { x: left, y: top }, { x: right, y: bottom }], 0);
-    this.box = boxAround([{ x: held.left, y: held.top }, { x: held.right, y: held.bottom }], (held.right - held.left) / 10);
+    this.box = boxAround(
+      [
+        { x: held.left, y: held.top },
+        { x: held.right, y: held.bottom },
+      ],
+      (held.right - held.left) / 10,
+    );
   }
 
   /** How large a sprite is in the world's units, or 0 for one that the picture draws itself.

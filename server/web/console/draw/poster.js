@@ -19,27 +19,97 @@ const bend = (along) => [along, 9 * Math.sin(along / 15)];
  * @type {Record<string, {world: Members, cast: [string, number, number, number?, Members?][]}>} */
 const stills = {
   hunt: {
-    world: { ...gridOf(["..#.........#.", "..#..##.....#.", ".....#........", ".....#........", "##.......~~~..", "....###..~~~.#", "....#........#"]), seekers: { sight } },
-    cast: [["hider", 4, 3, -1.6, { team: "hiders" }], ["hider", 13, 1, 1.6, { team: "hiders" }], ["seeker", 11, 2, 3, { team: "seekers" }], ["lure", 8, 3]],
+    world: {
+      ...gridOf([
+        "..#.........#.",
+        "..#..##.....#.",
+        ".....#........",
+        ".....#........",
+        "##.......~~~..",
+        "....###..~~~.#",
+        "....#........#",
+      ]),
+      seekers: { sight },
+    },
+    cast: [
+      ["hider", 4, 3, -1.6, { team: "hiders" }],
+      ["hider", 13, 1, 1.6, { team: "hiders" }],
+      ["seeker", 11, 2, 3, { team: "seekers" }],
+      ["lure", 8, 3],
+    ],
   },
   rail: {
-    world: gridOf(["###.######.###", "#........#.###", "#.####.#......", "#.####.####.##", "............##", "####.######.##", "####.######..."]),
-    cast: [["carriage", 4, 1, 0, rival], ["carriage", 3, 4, 0, rival], ["carriage", 11, 3, 1.57, rival], ["token", 8, 4]],
+    world: gridOf([
+      "###.######.###",
+      "#........#.###",
+      "#.####.#......",
+      "#.####.####.##",
+      "............##",
+      "####.######.##",
+      "####.######...",
+    ]),
+    cast: [
+      ["carriage", 4, 1, 0, rival],
+      ["carriage", 3, 4, 0, rival],
+      ["carriage", 11, 3, 1.57, rival],
+      ["token", 8, 4],
+    ],
   },
   sandbox: {
-    world: gridOf(["........#.....", ".~~.....#.....", "~~~~....#.....", ".~~...........", "........#.....", "........####.#", ".............."]),
-    cast: [["player", 5, 4, -0.4, rival], ["guard", 12, 1, 2.5, { sight }], ["coin", 3, 5], ["coin", 6, 1], ["gem", 12, 4], ["hen", 1.5, 5, 0.3], ["key", 10, 0.6]],
+    world: gridOf([
+      "........#.....",
+      ".~~.....#.....",
+      "~~~~....#.....",
+      ".~~...........",
+      "........#.....",
+      "........####.#",
+      "..............",
+    ]),
+    cast: [
+      ["player", 5, 4, -0.4, rival],
+      ["guard", 12, 1, 2.5, { sight }],
+      ["coin", 3, 5],
+      ["coin", 6, 1],
+      ["gem", 12, 4],
+      ["hen", 1.5, 5, 0.3],
+      ["key", 10, 0.6],
+    ],
   },
   flags: {
-    world: gridOf(["....#....#....", "....#....#....", "..............", "..............", "..............", "..##......##..", ".............."]),
+    world: gridOf([
+      "....#....#....",
+      "....#....#....",
+      "..............",
+      "..............",
+      "..............",
+      "..##......##..",
+      "..............",
+    ]),
     cast: [
-      ["flag", 1, 2.5, 0, red], ["flag", 12, 2.5, 0, blue], ["player", 8, 3, -0.2, red], ["player", 5, 4.5, 3.5, blue],
+      ["flag", 1, 2.5, 0, red],
+      ["flag", 12, 2.5, 0, blue],
+      ["player", 8, 3, -0.2, red],
+      ["player", 5, 4.5, 3.5, blue],
       ["guard", 10.5, 4, 3.7, { ...blue, sight }],
     ],
   },
   race: {
-    world: { road: { points: Array.from({ length: 30 }, (_, index) => [...bend(3 * index - 42), 5.5, 5.5]), step: 3, kerbWidth: 1.2, barrier: { offsetM: 2 }, start: 18, finish: 18 } },
-    cast: [["car", -11, -4, 0.35, rival], ["car", -2, -3, 0.55, rival], ["car", 4, 4, 0.5, rival], ["car", 16, 7, 0.25, rival]],
+    world: {
+      road: {
+        points: Array.from({ length: 30 }, (_, index) => [...bend(3 * index - 42), 5.5, 5.5]),
+        step: 3,
+        kerbWidth: 1.2,
+        barrier: { offsetM: 2 },
+        start: 18,
+        finish: 18,
+      },
+    },
+    cast: [
+      ["car", -11, -4, 0.35, rival],
+      ["car", -2, -3, 0.55, rival],
+      ["car", 4, 4, 0.5, rival],
+      ["car", 16, 7, 0.25, rival],
+    ],
   },
 };
 
@@ -47,8 +117,16 @@ const stills = {
 export function posterOf({ name, rules }) {
   const still = rules === "sandbox" && name === "flags" ? name : rules;
   const { world, cast } = Object.hasOwn(stills, still) ? stills[still] : { world: {}, cast: stills.sandbox.cast };
-  const figures = cast.map(([kind, x, y, heading = 0, more], index) => ({ id: String(index + 1), entity: { kind, x, y, heading, speed: 0, ...more }, x, y, heading }));
-  const scene = /** @type {Scene} */ (/** @type {unknown} */ ({ world: { rules, ...world }, state: {}, you: {}, figures }));
+  const figures = cast.map(([kind, x, y, heading = 0, more], index) => ({
+    id: String(index + 1),
+    entity: { kind, x, y, heading, speed: 0, ...more },
+    x,
+    y,
+    heading,
+  }));
+  const scene = /** @type {Scene} */ (
+    /** @type {unknown} */ ({ world: { rules, ...world }, state: {}, you: {}, figures })
+  );
   const picture = pictureOf(scene.world);
   const size = { width: 672, height: 336 };
   const view = world.road ? { centre: { x: 0, y: 0 }, scale: 12 } : { centre: { x: 6.5, y: 3 }, scale: 48 };

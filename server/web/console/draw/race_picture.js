@@ -51,17 +51,22 @@ export class RacePicture extends Picture {
   /** They show the speed, as bare grass would not.
    * @param {Pen} pen @param {Camera} camera */
   #drawTrees(pen, { box }) {
-    const [left, top, right, bottom] = [box.left, box.top, box.right, box.bottom].map((edge) => Math.floor(edge / treeSpacing));
+    const [left, top, right, bottom] = [box.left, box.top, box.right, box.bottom].map((edge) =>
+      Math.floor(edge / treeSpacing),
+    );
     if ((right - left) * (bottom - top) > mostTreePlaces) return;
+    const [trees, crowns] = [new Path2D(), new Path2D()];
     for (let row = top - 1; row <= bottom + 1; row++) {
       for (let column = left - 1; column <= right + 1; column++) {
         const luck = scatter(column, row);
         const place = { x: (column + scatter(row, column)) * treeSpacing, y: (row + ((luck * 37) % 1)) * treeSpacing };
         const radius = 1.5 + luck * 5;
         if (luck > 0.4 || this.#road.isNear(place)) continue;
-        fill(pen, circle(place, radius), "#21452b");
-        fill(pen, circle({ x: place.x - radius / 5, y: place.y + radius / 5 }, radius * 0.65), "#376b41");
+        circle(place, radius, trees);
+        circle({ x: place.x - radius / 5, y: place.y + radius / 5 }, radius * 0.65, crowns);
       }
     }
+    fill(pen, trees, "#21452b");
+    fill(pen, crowns, "#376b41");
   }
 }

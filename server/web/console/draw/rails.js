@@ -4,7 +4,12 @@ import { cellAt, patch } from "./terrain.js";
 
 /** @import {Pen} from "./pen.js" */
 
-const sides = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+const sides = [
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+  [0, -1],
+];
 const halfGauge = 0.17;
 
 /** The line through a tile from the middle of one side to that of another, or to the centre if they are the same.
@@ -14,7 +19,14 @@ function lineBetween([fromX, fromY], [toX, toY], offset) {
   if (fromX * toX + fromY * toY === 0) {
     const start = Math.atan2(-toY, -toX);
     const turn = toX * fromY - toY * fromX;
-    path.arc(0.5 + (fromX + toX) / 2, 0.5 + (fromY + toY) / 2, 0.5 + offset, start, start + (turn * Math.PI) / 2, turn < 0);
+    path.arc(
+      0.5 + (fromX + toX) / 2,
+      0.5 + (fromY + toY) / 2,
+      0.5 + offset,
+      start,
+      start + (turn * Math.PI) / 2,
+      turn < 0,
+    );
     return path;
   }
   const length = fromX === toX && fromY === toY ? 0.7 : 1;
@@ -27,7 +39,10 @@ function lineBetween([fromX, fromY], [toX, toY], offset) {
 
 /** @param {Pen} pen @param {number[][]} exits */
 function drawTrack(pen, exits) {
-  const ways = exits.length === 1 ? [[exits[0], exits[0]]] : exits.flatMap((from, index) => exits.slice(index + 1).map((to) => [from, to]));
+  const ways =
+    exits.length === 1
+      ? [[exits[0], exits[0]]]
+      : exits.flatMap((from, index) => exits.slice(index + 1).map((to) => [from, to]));
   for (const [from, to] of ways) stroke(pen, lineBetween(from, to, 0), "#6f6a60", 0.8);
   for (const [from, to] of ways) stroke(pen, lineBetween(from, to, 0), "#43301f", 0.58, [0, 0.07, 0.11, 0.07]);
   for (const [from, to] of ways) {
@@ -58,6 +73,9 @@ export const railTiles = {
     if (cell === "#" && luck < 0.3) drawTree(pen, luck);
     if (cell !== ".") return;
     patch(pen, grass, 0, 0, 1, 1);
-    drawTrack(pen, sides.filter(([across, down]) => cellAt(grid, column + across, row + down) === "."));
+    drawTrack(
+      pen,
+      sides.filter(([across, down]) => cellAt(grid, column + across, row + down) === "."),
+    );
   },
 };

@@ -32,7 +32,10 @@ function edgeOf({ x, y, left, right, across }, side, beyond) {
 
 /** @param {Section[]} sections @param {number} beyond */
 const bandOf = (sections, beyond) =>
-  pathThrough([...sections.map((at) => edgeOf(at, 1, beyond)), ...sections.map((at) => edgeOf(at, -1, beyond)).reverse()], true);
+  pathThrough(
+    [...sections.map((at) => edgeOf(at, 1, beyond)), ...sections.map((at) => edgeOf(at, -1, beyond)).reverse()],
+    true,
+  );
 
 /** @param {Section[]} sections @param {number} beyond */
 function edgesOf(sections, beyond) {
@@ -51,7 +54,9 @@ export class Road {
     this.road = road;
     this.#sections = sectionsOf(road.points, road.closed);
     const stride = Math.ceil(this.#sections.length / mostOutlinePoints);
-    this.#centreLine = pathThrough(this.#sections.filter((_, index, { length }) => index % stride === 0 || index === length - 1));
+    this.#centreLine = pathThrough(
+      this.#sections.filter((_, index, { length }) => index % stride === 0 || index === length - 1),
+    );
     const verge = road.kerbWidth + (road.barrier?.offsetM ?? 1);
     const reach = this.#sections.reduce((widest, { left, right }) => Math.max(widest, left, right), 0) + verge + 1;
     this.box = boxAround(this.#sections, reach);
@@ -88,7 +93,8 @@ export class Road {
     camera.enter(pen);
     const shown = this.#stretches.filter(({ box }) => overlap(box, camera.box));
     for (const { verge } of shown) fill(pen, verge, "#5f7550");
-    for (const { barriers } of road.barrier ? shown : []) stroke(pen, barriers, "#c6ced2", Math.max(0.5, camera.hair(0.75)));
+    for (const { barriers } of road.barrier ? shown : [])
+      stroke(pen, barriers, "#c6ced2", Math.max(0.5, camera.hair(0.75)));
     for (const { kerbs } of road.kerbWidth > 0 ? shown : []) {
       stroke(pen, kerbs, "#f2f2ee", road.kerbWidth);
       stroke(pen, kerbs, "#dc3d43", road.kerbWidth, [road.step / 2, road.step / 2]);

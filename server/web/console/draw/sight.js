@@ -89,7 +89,8 @@ export class Fog {
     Object.assign(this.#veil.canvas, { width, height });
     this.#veil.fillStyle = "#0a110fa8";
     this.#veil.fillRect(0, 0, width, height);
-    for (const cells of this.#seen.values()) for (const { x, y } of cells) this.#veil.clearRect(x - left, y - top, 1, 1);
+    for (const cells of this.#seen.values())
+      for (const { x, y } of cells) this.#veil.clearRect(x - left, y - top, 1, 1);
   }
 }
 

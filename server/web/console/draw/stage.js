@@ -71,12 +71,17 @@ export class Stage {
   /** @param {Scene} scene @param {number} seconds Since the last call. */
   draw(scene, seconds) {
     const ratio = Math.min(devicePixelRatio, finestRatio);
-    const screen = { width: Math.round(this.#size.width * ratio), height: Math.round(this.#size.height * ratio), ratio };
+    const screen = {
+      width: Math.round(this.#size.width * ratio),
+      height: Math.round(this.#size.height * ratio),
+      ratio,
+    };
     if (!screen.width || !screen.height) return;
     if (this.canvas.width !== screen.width || this.canvas.height !== screen.height) {
       [this.canvas.width, this.canvas.height] = [screen.width, screen.height];
       this.touch();
     }
+    scene.followed = this.director.followed;
     if (this.#picture?.world !== scene.world) this.#picture = pictureOf(scene.world);
     const picture = this.#picture;
     picture.prepare(scene, seconds);
@@ -90,9 +95,9 @@ export class Stage {
     pen.resetTransform();
     patch(pen, picture.background, 0, 0, screen.width, screen.height);
     picture.drawGround(pen, camera, scene);
-    drawPlans(pen, camera, scene, this.director.followed);
+    drawPlans(pen, camera, scene);
     drawFigures(pen, camera, picture, scene);
-    drawThoughts(pen, camera, scene, this.director.followed);
+    drawThoughts(pen, camera, scene);
     this.#drawBursts(camera, seconds);
     if (partial) drawMinimap(pen, camera, picture, scene);
   }
@@ -117,10 +122,14 @@ export class Stage {
     /** @type {Map<number, Point>} */
     const pointers = new Map();
     let travelled = 0;
-    canvas.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      director.zoomBy(event.deltaY < 0 ? 1.15 : 1 / 1.15);
-    }, { passive: false });
+    canvas.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        director.zoomBy(event.deltaY < 0 ? 1.15 : 1 / 1.15);
+      },
+      { passive: false },
+    );
     canvas.onpointerdown = ({ pointerId, x, y }) => {
       canvas.setPointerCapture(pointerId);
       travelled = pointers.size ? Infinity : 0;
@@ -132,7 +141,10 @@ export class Stage {
       pointers.set(pointerId, { x, y });
       const other = [...pointers].find(([id]) => id !== pointerId)?.[1];
       travelled += Math.hypot(x - from.x, y - from.y);
-      if (other) director.zoomBy((1 + Math.hypot(x - other.x, y - other.y)) / (1 + Math.hypot(from.x - other.x, from.y - other.y)));
+      if (other)
+        director.zoomBy(
+          (1 + Math.hypot(x - other.x, y - other.y)) / (1 + Math.hypot(from.x - other.x, from.y - other.y)),
+        );
       else if (travelled > clickSlack) director.dragBy(x - from.x, y - from.y);
     };
     canvas.onlostpointercapture = ({ pointerId }) => pointers.delete(pointerId);
@@ -145,6 +157,7 @@ export class Stage {
     const { scene, camera } = this.#last;
     const place = camera.toWorld(x * camera.ratio, y * camera.ratio);
     const away = (/** @type {Point} */ figure) => Math.hypot(figure.x - place.x, figure.y - place.y);
-    return scene.figures.filter((figure) => away(figure) < camera.hair(clickReach)).sort((a, b) => away(a) - away(b))[0]?.id;
+    return scene.figures.filter((figure) => away(figure) < camera.hair(clickReach)).sort((a, b) => away(a) - away(b))[0]
+      ?.id;
   }
 }

@@ -47,7 +47,9 @@ export const gardenTiles = (colours) => ({
       if (cellAt(grid, column, row - 1) !== "~") patch(pen, "#00000040", 0, 0, 1, 0.16);
     } else {
       if ((column + row) % 2) patch(pen, "#ffffff07", 0, 0, 1, 1);
-      if (luck < 0.14) for (const step of [0, 0.1, 0.2]) patch(pen, "#ffffff1a", 0.2 + luck * 3 + step, 0.6 - luck - (step % 0.2), 0.05, 0.16);
+      if (luck < 0.14)
+        for (const step of [0, 0.1, 0.2])
+          patch(pen, "#ffffff1a", 0.2 + luck * 3 + step, 0.6 - luck - (step % 0.2), 0.05, 0.16);
     }
     if (wall(0, -1)) patch(pen, "#00000030", 0, 0, 1, 0.2);
     if (wall(-1, 0)) patch(pen, "#00000020", 0, 0, 0.14, 1);
@@ -118,7 +120,9 @@ export class Terrain {
     const { width, height, rows } = this.grid;
     const image = new ImageData(width, height);
     const pixels = new DataView(image.data.buffer);
-    const words = Object.fromEntries(Object.entries(this.tiles.colours).map(([cell, colour]) => [cell, parseInt(`${colour.slice(1)}ff`, 16)]));
+    const words = Object.fromEntries(
+      Object.entries(this.tiles.colours).map(([cell, colour]) => [cell, parseInt(`${colour.slice(1)}ff`, 16)]),
+    );
     rows.forEach((cells, row) => {
       for (let column = 0; column < width; column++) pixels.setUint32(4 * (row * width + column), words[cells[column]]);
     });

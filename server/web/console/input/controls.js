@@ -6,12 +6,23 @@ import { clamp } from "../draw/camera.js";
 
 /** By place on the keyboard, so WASD lies the same under every layout. @type {Map<string, Way>} */
 const wayOfKey = new Map([
-  ["ArrowUp", "up"], ["ArrowDown", "down"], ["ArrowLeft", "left"], ["ArrowRight", "right"],
-  ["KeyW", "up"], ["KeyS", "down"], ["KeyA", "left"], ["KeyD", "right"],
+  ["ArrowUp", "up"],
+  ["ArrowDown", "down"],
+  ["ArrowLeft", "left"],
+  ["ArrowRight", "right"],
+  ["KeyW", "up"],
+  ["KeyS", "down"],
+  ["KeyA", "left"],
+  ["KeyD", "right"],
 ]);
 
 /** Buttons of the standard gamepad layout. @type {Map<number, Way>} */
-const wayOfButton = new Map([[12, "up"], [13, "down"], [14, "left"], [15, "right"]]);
+const wayOfButton = new Map([
+  [12, "up"],
+  [13, "down"],
+  [14, "left"],
+  [15, "right"],
+]);
 const [brakeButton, throttleButton] = [6, 7];
 /** The face buttons and the bumpers. */
 const actionButtons = 6;
@@ -29,7 +40,8 @@ function wayOfStick(x, y) {
 /** Whether the focus is on something that needs the key itself.
  * @param {KeyboardEvent} event */
 function isTaken({ target, code, ctrlKey, metaKey, altKey }) {
-  const wanting = code === "Space" ? "input, textarea, select, button:focus-visible, summary" : "input, textarea, select";
+  const wanting =
+    code === "Space" ? "input, textarea, select, button:focus-visible, summary" : "input, textarea, select";
   return ctrlKey || metaKey || altKey || (target instanceof Element && target.matches(wanting));
 }
 
@@ -61,7 +73,11 @@ export class Controls {
     // A key that is let go in another window sends no keyup to this one.
     addEventListener("blur", () => [...this.#held.keys()].forEach((source) => this.hold(source)), { signal });
     // A button that was clicked would keep the focus, and take the space bar.
-    addEventListener("pointerup", () => document.activeElement instanceof HTMLButtonElement && document.activeElement.blur(), { signal });
+    addEventListener(
+      "pointerup",
+      () => document.activeElement instanceof HTMLButtonElement && document.activeElement.blur(),
+      { signal },
+    );
   }
 
   /** @param {string} source @param {Way} [way] With none, it lets go. */
@@ -87,11 +103,14 @@ export class Controls {
   readGamepad() {
     // A page that is not secure has no gamepads in some browsers.
     const pad = navigator.getGamepads?.().find((candidate) => candidate?.connected);
-    const lean = (axis = 0) => (Math.abs(pad?.axes[axis] ?? 0) < deadZone ? 0 : Math.round((pad?.axes[axis] ?? 0) * 20) / 20);
+    const lean = (axis = 0) =>
+      Math.abs(pad?.axes[axis] ?? 0) < deadZone ? 0 : Math.round((pad?.axes[axis] ?? 0) * 20) / 20;
     const depth = (index = 0) => pad?.buttons[index]?.value ?? 0;
     this.#pad = { x: lean(0), y: lean(1), throttle: depth(throttleButton), brake: depth(brakeButton) };
     const pressed = pad?.buttons.map((button) => button.pressed) ?? [];
-    this.#actions.slice(0, actionButtons).forEach(({ name }, index) => pressed[index] && !this.#padPressed[index] && this.#player.act(name));
+    this.#actions
+      .slice(0, actionButtons)
+      .forEach(({ name }, index) => pressed[index] && !this.#padPressed[index] && this.#player.act(name));
     this.#padPressed = pressed;
     for (const [index, way] of wayOfButton) this.hold(`pad ${index}`, pressed[index] ? way : undefined);
   }

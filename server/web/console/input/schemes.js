@@ -24,7 +24,10 @@
 const hundredths = (value) => Math.round(value * 100) / 100;
 
 /** @type {Scheme} */
-const walking = { hint: "Arrows or WASD to move", controlsOf: ({ x, y }) => ({ move: [hundredths(x), hundredths(y)] }) };
+const walking = {
+  hint: "Arrows or WASD to move",
+  controlsOf: ({ x, y }) => ({ move: [hundredths(x), hundredths(y)] }),
+};
 
 /** @type {Scheme} */
 const stepping = { ...walking, controlsOf: ({ way }) => ({ move: way ?? "none" }) };
@@ -32,8 +35,21 @@ const stepping = { ...walking, controlsOf: ({ way }) => ({ move: way ?? "none" }
 /** @type {Scheme} */
 const driving = {
   hint: "↑ throttle, ↓ brake, ← → steer",
-  controlsOf: ({ x, throttle, brake }) => ({ throttle: hundredths(throttle), brake: hundredths(brake), steer: hundredths(-x) }),
-  buttons: [[["left", "Left"], ["right", "Right"]], [["down", "Brake"], ["up", "Go"]]],
+  controlsOf: ({ x, throttle, brake }) => ({
+    throttle: hundredths(throttle),
+    brake: hundredths(brake),
+    steer: hundredths(-x),
+  }),
+  buttons: [
+    [
+      ["left", "Left"],
+      ["right", "Right"],
+    ],
+    [
+      ["down", "Brake"],
+      ["up", "Go"],
+    ],
+  ],
 };
 
 /** @type {Scheme} */
@@ -50,17 +66,22 @@ export function schemeOf({ rules, road }) {
   return road ? driving : walking;
 }
 
-const ownKeys = new Map([["door", "KeyE"], ["reset", "KeyR"]]);
+const ownKeys = new Map([
+  ["door", "KeyE"],
+  ["reset", "KeyR"],
+]);
 const spareKeys = ["Space", "KeyQ", "KeyF", "KeyG", ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((digit) => `Digit${digit}`)];
 
 /**
  * A game's actions with their keys, in the order of a gamepad's buttons. A script's own come first.
  * @param {string[]} actions As /api/games lists them. @param {import("../scene.js").World} world
+ * @param {string} [team] The player's.
  * @returns {{name: string, key?: string}[]}
  */
-export function bindActions(actions, world) {
+export function bindActions(actions, world, team) {
   const spare = [...spareKeys];
-  const useful = actions.filter((name) => name !== "door" || world.doors?.points.length !== 0);
+  const useless = [world.doors?.points.length === 0 && "door", team === "seekers" && "lure"];
+  const useful = actions.filter((name) => !useless.includes(name));
   const rank = (name = "") => (ownKeys.has(name) ? 2 : Number(name === "lure"));
   return useful.sort((a, b) => rank(a) - rank(b)).map((name) => ({ name, key: ownKeys.get(name) ?? spare.shift() }));
 }

@@ -42,5 +42,13 @@ function pedalFor(controls, way, label) {
 /** @param {Scheme} scheme @param {Controls} controls */
 export const touchControls = ({ buttons }, controls) =>
   buttons
-    ? div("touch pedals", buttons.map((group) => div("group", group.map(([way, label]) => pedalFor(controls, way, label)))))
+    ? div(
+        "touch pedals",
+        buttons.map((group) =>
+          div(
+            "group",
+            group.map(([way, label]) => pedalFor(controls, way, label)),
+          ),
+        ),
+      )
     : div("touch", stickFor(controls));

@@ -25,8 +25,15 @@ export function modesOf({ replica, state, tick }, commander) {
   const lines = Object.keys(state.modes ?? {}).map((id) => {
     const timer = replica.mode(id, undefined, tick);
     const actions = actionsByStatus[timer.status] ?? /** @type {ModeAction[]} */ (timer.cooldown > 0 ? [] : ["start"]);
-    const buttons = actions.map((action) => button(titleOf(action), () => commander?.mode(action, id), { "aria-label": `${titleOf(action)} ${id}` }));
-    return div(timer.remaining > 0 ? "line mode active" : "line mode", span("name", titleOf(id)), span("figure", timerText(timer)), commander && span("buttons", buttons));
+    const buttons = actions.map((action) =>
+      button(titleOf(action), () => commander?.mode(action, id), { "aria-label": `${titleOf(action)} ${id}` }),
+    );
+    return div(
+      timer.remaining > 0 ? "line mode active" : "line mode",
+      span("name", titleOf(id)),
+      span("figure", timerText(timer)),
+      commander && span("buttons", buttons),
+    );
   });
   return lines.length > 0 && section("Modes", lines);
 }
@@ -36,7 +43,11 @@ export function difficultyOf({ state }, commander, teams) {
   const lines = [undefined, ...teams].map((team) => {
     const now = state.teamDifficulty?.[team ?? ""] ?? state.difficulty;
     const choices = difficulties.map((level) =>
-      button(titleOf(level), () => commander.difficulty(level, team), { "aria-pressed": String(level === now), "aria-label": `Make ${team ?? "all bots"} ${level}` }));
+      button(titleOf(level), () => commander.difficulty(level, team), {
+        "aria-pressed": String(level === now),
+        "aria-label": `Make ${team ?? "all bots"} ${level}`,
+      }),
+    );
     return div("line", span("name", titleOf(team ?? "all bots")), span("switch", choices));
   });
   return section("Difficulty", lines);
@@ -44,9 +55,15 @@ export function difficultyOf({ state }, commander, teams) {
 
 /** @param {Scene} scene @param {Commander} commander */
 export function playersOf({ state }, { kick }) {
-  const lines = Object.keys(state.players).slice(0, mostPlayers).map((id) => {
-    const name = nameOfPlayer(state, id);
-    return div("line", span("name", name), button("Kick", () => kick?.(id), { class: "danger", "aria-label": `Kick ${name}` }));
-  });
+  const lines = Object.keys(state.players)
+    .slice(0, mostPlayers)
+    .map((id) => {
+      const name = nameOfPlayer(state, id);
+      return div(
+        "line",
+        span("name", name),
+        button("Kick", () => kick?.(id), { class: "danger", "aria-label": `Kick ${name}` }),
+      );
+    });
   return kick && lines.length > 0 && section("Players", lines);
 }

@@ -15,10 +15,11 @@ const mostSamples = 120;
  */
 export function sampleOf(before, now, seconds) {
   const total = (key = "") => now.reduce((sum, node) => sum + node[key], 0);
-  const growth = (key = "") => now.reduce((sum, node) => {
-    const earlier = before.find((other) => other.node === node.node && other.ticks <= node.ticks);
-    return sum + (earlier ? Math.max(0, node[key] - earlier[key]) : 0);
-  }, 0);
+  const growth = (key = "") =>
+    now.reduce((sum, node) => {
+      const earlier = before.find((other) => other.node === node.node && other.ticks <= node.ticks);
+      return sum + (earlier ? Math.max(0, node[key] - earlier[key]) : 0);
+    }, 0);
   return {
     tickSeconds: growth("tickSeconds") / (growth("ticks") || 1),
     players: total("players"),
@@ -30,9 +31,27 @@ export function sampleOf(before, now, seconds) {
 
 /** @type {{title: string, series: [keyof Sample, string][], format: (value: number) => string}[]} */
 const graphs = [
-  { title: "Tick time", series: [["tickSeconds", "mean for a room"]], format: (seconds) => (seconds < 1e-3 ? `${Math.round(seconds * 1e6)} µs` : `${(seconds * 1e3).toFixed(2)} ms`) },
-  { title: "Players", series: [["players", "playing"], ["spectators", "watching"]], format: String },
-  { title: "Bandwidth", series: [["sent", "out"], ["received", "in"]], format: (bytes) => `${sizeOf(bytes)}/s` },
+  {
+    title: "Tick time",
+    series: [["tickSeconds", "mean for a room"]],
+    format: (seconds) => (seconds < 1e-3 ? `${Math.round(seconds * 1e6)} µs` : `${(seconds * 1e3).toFixed(2)} ms`),
+  },
+  {
+    title: "Players",
+    series: [
+      ["players", "playing"],
+      ["spectators", "watching"],
+    ],
+    format: String,
+  },
+  {
+    title: "Bandwidth",
+    series: [
+      ["sent", "out"],
+      ["received", "in"],
+    ],
+    format: (bytes) => `${sizeOf(bytes)}/s`,
+  },
 ];
 
 export class Graphs {
@@ -44,7 +63,8 @@ export class Graphs {
   /** @param {Members[]} nodes */
   add(nodes) {
     const at = performance.now() / 1000;
-    if (this.#last) this.#samples = [...this.#samples.slice(1 - mostSamples), sampleOf(this.#last.nodes, nodes, at - this.#last.at)];
+    if (this.#last)
+      this.#samples = [...this.#samples.slice(1 - mostSamples), sampleOf(this.#last.nodes, nodes, at - this.#last.at)];
     this.#last = { nodes, at };
   }
 
@@ -54,13 +74,28 @@ export class Graphs {
     return graphs.map(({ title, series, format }) => {
       const peak = Math.max(0, ...series.flatMap(([key]) => samples.map((sample) => sample[key])));
       const lines = series.map(([key], order) => {
-        const points = samples.map((sample, index) => `${index},${(100 - (92 * sample[key]) / (peak || 1)).toFixed(1)}`).join(" ");
-        return svg("g", { class: `series${order}` }, svg("polygon", { points: `0,100 ${points} ${Math.max(0, samples.length - 1)},100` }), svg("polyline", { points }));
+        const points = samples
+          .map((sample, index) => `${index},${(100 - (92 * sample[key]) / (peak || 1)).toFixed(1)}`)
+          .join(" ");
+        return svg(
+          "g",
+          { class: `series${order}` },
+          svg("polygon", { points: `0,100 ${points} ${Math.max(0, samples.length - 1)},100` }),
+          svg("polyline", { points }),
+        );
       });
-      return el("figure", { class: "card graph", "aria-label": title },
+      return el(
+        "figure",
+        { class: "card graph", "aria-label": title },
         el("figcaption", {}, el("h3", {}, title), el("small", {}, `peak ${format(peak)}`)),
-        div("values", series.map(([key, label], order) => div(`series${order}`, el("b", {}, latest ? format(latest[key]) : "–"), el("small", {}, label)))),
-        svg("svg", { viewBox: `0 0 ${Math.max(20, samples.length - 1)} 101`, preserveAspectRatio: "none" }, lines));
+        div(
+          "values",
+          series.map(([key, label], order) =>
+            div(`series${order}`, el("b", {}, latest ? format(latest[key]) : "–"), el("small", {}, label)),
+          ),
+        ),
+        svg("svg", { viewBox: `0 0 ${Math.max(20, samples.length - 1)} 101`, preserveAspectRatio: "none" }, lines),
+      );
     });
   }
 }

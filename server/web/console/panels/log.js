@@ -4,11 +4,12 @@ import { div, el, form, span } from "../dom.js";
 const mostLines = 200;
 const longestLine = 4000;
 /** Messages that come many times a second. */
-const routine = ["tick", "input", "ping", "pong", "minds"];
+const routine = { in: ["tick", "pong", "minds"], out: ["input", "ping"] };
 
 /** Hides the values that would let somebody who sees the screen take the seat, or be the admin.
  * @param {string} text */
-const withoutSecrets = (text) => text.replace(/("(?:auth|admin)"\s*:\s*"|"token"\s*:\s*"(?=[^"]{16})|ticket=)(?:[^"\\]|\\.)*/g, "$1…");
+const withoutSecrets = (text) =>
+  text.replace(/("(?:auth|admin)"\s*:\s*"|"token"\s*:\s*"(?=[^"]{16})|ticket=)(?:[^"\\]|\\.)*/g, "$1…");
 
 export class Log {
   /** @type {(text: string) => void} */
@@ -20,20 +21,33 @@ export class Log {
   #everything = el("input", { type: "checkbox" });
   #frozen = el("input", { type: "checkbox" });
 
-  element = div("log",
+  element = div(
+    "log",
     div("line", el("label", {}, this.#everything, "Ticks and inputs"), el("label", {}, this.#frozen, "Freeze")),
     this.#lines,
-    form(({ message }) => this.onSend(message),
-      el("input", { name: "message", "aria-label": "Message", value: '{"type":"resync"}', maxlength: longestLine, required: true, autocomplete: "off", spellcheck: "false" }),
-      el("button", {}, "Send")));
+    form(
+      ({ message }) => this.onSend(message),
+      el("input", {
+        name: "message",
+        "aria-label": "Message",
+        value: '{"type":"resync"}',
+        maxlength: longestLine,
+        required: true,
+        autocomplete: "off",
+        spellcheck: "false",
+      }),
+      el("button", {}, "Send"),
+    ),
+  );
 
   /** @param {"in" | "out"} direction @param {string} text */
   add(direction, text) {
     const type = /"type"\s*:\s*"(\w+)"/.exec(text)?.[1] ?? "?";
     const events = type === "tick" ? text.indexOf('"events":[') : -1;
     const everything = this.#everything.checked;
-    if (this.#frozen.checked || (!everything && events < 0 && routine.includes(type))) return;
-    const shown = everything || events < 0 ? { type, text } : { type: "events", text: text.slice(events + '"events":'.length, -1) };
+    if (this.#frozen.checked || (!everything && events < 0 && routine[direction].includes(type))) return;
+    const shown =
+      everything || events < 0 ? { type, text } : { type: "events", text: text.slice(events + '"events":'.length, -1) };
     if (this.#waiting.push({ direction, ...shown }) > mostLines) this.#waiting.shift();
   }
 
@@ -43,7 +57,12 @@ export class Log {
     const lines = this.#lines;
     const atEnd = lines.scrollTop + lines.clientHeight >= lines.scrollHeight - 20;
     for (const { direction, type, text } of this.#waiting.splice(0)) {
-      const line = el("div", { class: `message ${direction}`, "data-type": type }, el("b", {}, type), span("text", withoutSecrets(text.slice(0, longestLine))));
+      const line = el(
+        "div",
+        { class: `message ${direction}`, "data-type": type },
+        el("b", {}, type),
+        span("text", withoutSecrets(text.slice(0, longestLine))),
+      );
       line.onclick = () => getSelection()?.isCollapsed && line.classList.toggle("open");
       lines.append(line);
     }

@@ -20,7 +20,8 @@ export function newsOf(event, state, own) {
   const who = entity === undefined ? "" : nameOfEntity(state, entity);
   const mine = entity !== undefined && entity === own;
   const [family, verb] = topic.split(".");
-  if (family === "mode") return entity === undefined && verb !== "ready" ? { text: `${titleOf(event.mode.id)} ${verb}` } : {};
+  if (family === "mode")
+    return entity === undefined && verb !== "ready" ? { text: `${titleOf(event.mode.id)} ${verb}` } : {};
   if (family === "player") return { text: `${event.name || "A player"} ${verb}` };
   if (family === "game") return { text: [titleOf(topic.slice("game.".length)), who].filter(Boolean).join(": ") };
   switch (topic) {

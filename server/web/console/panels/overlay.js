@@ -7,10 +7,26 @@ import { clockOf, nameOfEntity, textOf, titleOf } from "../words.js";
 
 /** Members of the HUD that are drawn, or shown in another way. */
 const shownElsewhere = ["sight", "laps", "checkpoint", "lureReadyAt"];
-/** Those of the state that every game has. Any other is a rule set's own, and is shown unless it is an id or a setting. */
+/** Members of the state that are no reading. Any other is a rule set's own, and is shown. */
 const commonState = [
-  "phase", "phaseEndsAt", "round", "difficulty", "teamDifficulty", "host", "players", "entities", "modes", "standings",
-  "results", "custom", "you", "laps", "token", "tokensToWin", "winner", "seconds",
+  "phase",
+  "phaseEndsAt",
+  "round",
+  "difficulty",
+  "teamDifficulty",
+  "host",
+  "players",
+  "entities",
+  "modes",
+  "standings",
+  "results",
+  "custom",
+  "you",
+  "laps",
+  "token",
+  "tokensToWin",
+  "winner",
+  "seconds",
 ];
 const mostReadings = 12;
 
@@ -28,12 +44,20 @@ export function hudOf({ state, you, world }) {
     ...Object.entries(state).filter(([key]) => !commonState.includes(key)),
     ...Object.entries({ ...state.custom, ...state.players[you.player ?? ""]?.custom }),
   ];
-  const readings = facts.filter(([, value]) => value !== false).slice(0, mostReadings).map(([key, value]) => {
-    if (value === true) return div("reading flag", el("b", {}, titleOf(key)));
-    return reading(titleOf(key), textOf(value) + (Object.hasOwn(hud, key) && outOf[key] > 0 ? ` / ${outOf[key]}` : ""));
-  });
+  const readings = facts
+    .filter(([, value]) => value !== false)
+    .slice(0, mostReadings)
+    .map(([key, value]) => {
+      if (value === true) return div("reading flag", el("b", {}, titleOf(key)));
+      return reading(
+        titleOf(key),
+        textOf(value) + (Object.hasOwn(hud, key) && outOf[key] > 0 ? ` / ${outOf[key]}` : ""),
+      );
+    });
   if (me && world.road) return [...readings, reading("km/h", Math.abs(me.speed * 3.6).toFixed(0))];
-  return me && hud.tokens === undefined ? [reading("Score", textOf(state.players[you.player ?? ""]?.score ?? 0)), ...readings] : readings;
+  return me && hud.tokens === undefined
+    ? [reading("Score", textOf(state.players[you.player ?? ""]?.score ?? 0)), ...readings]
+    : readings;
 }
 
 /** @param {import("../../../../protocol/clients/js/protocol.js").ModeTimer} timer */
@@ -52,14 +76,31 @@ export function clockAndModesOf({ replica, state, you, tick }) {
     Object.keys((holder ?? state).modes ?? {}).map((id) => {
       const timer = replica.mode(id, holder, tick);
       return timer.remaining > 0 && span(holder ? "chip buff" : "chip", titleOf(id), el("b", {}, timerText(timer)));
-    }));
-  const label = replica.paused ? "Paused" : state.phase === "playing" ? `Round ${state.round}` : titleOf(state.phase ?? "");
+    }),
+  );
+  const label = replica.paused
+    ? "Paused"
+    : state.phase === "playing"
+      ? `Round ${state.round}`
+      : titleOf(state.phase ?? "");
   const time = state.phaseEndsAt === undefined ? "" : clockOf(Math.ceil(replica.secondsUntil(state.phaseEndsAt, tick)));
   return [el("div", { class: "clock", role: "timer" }, el("small", {}, label), el("b", {}, time)), div("chips", chips)];
 }
 
 /** Columns that every row of the results has, or that would say little. */
-const plainColumns = ["entity", "place", "player", "name", "bot", "won", "finished", "grid", "offRoadTicks", "putBacks", "lastCatch"];
+const plainColumns = [
+  "entity",
+  "place",
+  "player",
+  "name",
+  "bot",
+  "won",
+  "finished",
+  "grid",
+  "offRoadTicks",
+  "putBacks",
+  "lastCatch",
+];
 const lapTimeColumns = ["time", "bestLap"];
 const mostColumns = 6;
 
@@ -75,18 +116,28 @@ function winnerOf(state) {
 function resultsOf({ state, you }) {
   /** @type {Members[]} */
   const results = state.results;
-  const columns = [...new Set(results.flatMap(Object.keys))].filter((key) => !plainColumns.includes(key)).slice(0, mostColumns);
+  const columns = [...new Set(results.flatMap(Object.keys))]
+    .filter((key) => !plainColumns.includes(key))
+    .slice(0, mostColumns);
   /** @type {(result: Members, key: string) => string} */
-  const cellOf = (result, key) => (lapTimeColumns.includes(key) && result[key] > 0 ? clockOf(result[key], 2) : textOf(result[key]));
+  const cellOf = (result, key) =>
+    lapTimeColumns.includes(key) && result[key] > 0 ? clockOf(result[key], 2) : textOf(result[key]);
   const rows = results.map((result) =>
-    row([result.place, result.name || nameOfEntity(state, result.entity), ...columns.map((key) => cellOf(result, key))], {
-      class: result.player !== undefined && result.player === you.player && "own",
-    }));
+    row(
+      [result.place, result.name || nameOfEntity(state, result.entity), ...columns.map((key) => cellOf(result, key))],
+      {
+        class: result.player !== undefined && result.player === you.player && "own",
+      },
+    ),
+  );
   const winner = winnerOf(state);
-  return el("section", { class: "card results", "aria-label": "Results" },
+  return el(
+    "section",
+    { class: "card results", "aria-label": "Results" },
     el("small", {}, winner === undefined ? `Round ${state.round}` : `Winner of round ${state.round}`),
     el("h2", {}, winner ?? "A draw"),
-    table(["", "Name", ...columns.map(titleOf)], rows));
+    table(["", "Name", ...columns.map(titleOf)], rows),
+  );
 }
 
 /** What the phase puts in the middle of the picture.
@@ -94,5 +145,8 @@ function resultsOf({ state, you }) {
 export function centrepieceOf(scene) {
   const { state, replica, tick } = scene;
   if (state.phase === "finished" && state.results) return resultsOf(scene);
-  return state.phase === "countdown" && div("countdown", Math.max(1, Math.ceil(replica.secondsUntil(state.phaseEndsAt, tick))));
+  return (
+    state.phase === "countdown" &&
+    div("countdown", Math.max(1, Math.ceil(replica.secondsUntil(state.phaseEndsAt, tick))))
+  );
 }

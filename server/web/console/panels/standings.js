@@ -25,25 +25,35 @@ export function standingsOf({ state, you }, stage) {
   const players = Object.entries(state.players);
   /** @type {Members[]} */
   const standings = state.standings;
-  const rows = standings.filter(({ entity }, index) => index < mostRows || entity === you.entity).map((standing) => {
-    const id = standing.entity;
-    const entity = state.entities[id] ?? {};
-    const [playerId, player] = players.find(([, seated]) => seated.entity === id) ?? [];
-    const followed = stage.director.followed === id;
-    return el("button", {
-      type: "button",
-      class: id === you.entity ? "line own" : "line",
-      "aria-pressed": String(followed),
-      "--colour": colourOfRival(id, { player: playerId, team: standing.team, ...entity }),
-      onclick: () => stage.follow(followed ? undefined : id),
-    },
-    span("place", standing.place), span("dot"), span("name", nameOfEntity(state, id)),
-    player?.connected === false && span("badge", "away"),
-    playerId !== undefined && playerId === state.host && span("badge", "host"),
-    span("figure", figureOf(standing, entity, player)));
-  });
+  const rows = standings
+    .filter(({ entity }, index) => index < mostRows || entity === you.entity)
+    .map((standing) => {
+      const id = standing.entity;
+      const entity = state.entities[id] ?? {};
+      const [playerId, player] = players.find(([, seated]) => seated.entity === id) ?? [];
+      const followed = stage.director.followed === id;
+      return el(
+        "button",
+        {
+          type: "button",
+          class: id === you.entity ? "line own" : "line",
+          "aria-pressed": String(followed),
+          "--colour": colourOfRival(id, { player: playerId, team: standing.team, ...entity }),
+          onclick: () => stage.follow(followed ? undefined : id),
+        },
+        span("place", standing.place),
+        span("dot"),
+        span("name", nameOfEntity(state, id)),
+        player?.connected === false && span("badge", "away"),
+        playerId !== undefined && playerId === state.host && span("badge", "host"),
+        span("figure", figureOf(standing, entity, player)),
+      );
+    });
   const waiting = players.filter(([, { entity }]) => entity === undefined).slice(0, mostRows);
-  return section("Standings", rows,
+  return section(
+    "Standings",
+    rows,
     waiting.map(([id]) => div("line", span("name", nameOfPlayer(state, id)), span("figure", "next round"))),
-    standings.length > mostRows && el("p", { class: "note" }, `and ${standings.length - mostRows} more`));
+    standings.length > mostRows && el("p", { class: "note" }, `and ${standings.length - mostRows} more`),
+  );
 }

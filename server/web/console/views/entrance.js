@@ -17,7 +17,9 @@ const requestFields = ["create", "team", "public"];
 /** @param {URLSearchParams} fields */
 function optionsOf(fields) {
   const options = [...fields].filter(([name, value]) => !requestFields.includes(name) && value !== "");
-  return Object.fromEntries(options.map(([name, value]) => [name, Number.isFinite(Number(value)) ? Number(value) : value]));
+  return Object.fromEntries(
+    options.map(([name, value]) => [name, Number.isFinite(Number(value)) ? Number(value) : value]),
+  );
 }
 
 /** @param {URLSearchParams} fields @param {Log} log @returns {Promise<Room>} */
@@ -25,7 +27,12 @@ async function enter(fields, log) {
   const onTraffic = log.add.bind(log);
   const entry = { subscribe: ["*"], auth: playerToken.get() };
   const watched = fields.get("watch");
-  if (watched !== null) return new Client(serverUrl, { onTraffic, storage: null }).watch({ ...entry, room: watched, admin: adminToken.get() });
+  if (watched !== null)
+    return new Client(serverUrl, { onTraffic, storage: null }).watch({
+      ...entry,
+      room: watched,
+      admin: adminToken.get(),
+    });
 
   const client = new Client(serverUrl, { onTraffic });
   const applicant = { ...entry, name: playerName.get(), team: fields.get("team") || undefined };
@@ -37,7 +44,8 @@ async function enter(fields, log) {
     return client.join({ ...applicant, room: code });
   }
   const created = fields.get("create");
-  if (created !== null) return client.create({ ...applicant, game: created, options: optionsOf(fields), public: fields.has("public") });
+  if (created !== null)
+    return client.create({ ...applicant, game: created, options: optionsOf(fields), public: fields.has("public") });
   return client.join({ ...applicant, game: fields.get("play") ?? "" });
 }
 
@@ -50,14 +58,31 @@ function refusalOf({ fields, reload }, error) {
       playerToken.set(token);
       reload();
     };
-    return div("card dialog", el("h2", {}, "This server wants to know who you are"), why,
-      form(signIn, el("input", { name: "token", type: "password", "aria-label": "JWT", placeholder: "Your JWT", required: true }), el("button", { class: "primary" }, "Continue")));
+    return div(
+      "card dialog",
+      el("h2", {}, "This server wants to know who you are"),
+      why,
+      form(
+        signIn,
+        el("input", { name: "token", type: "password", "aria-label": "JWT", placeholder: "Your JWT", required: true }),
+        el("button", { class: "primary" }, "Continue"),
+      ),
+    );
   }
   const room = fields.get("room");
-  return div("card dialog", el("h2", {}, "Could not enter the room"), why,
-    div("buttons",
-      code === "room_full" && room !== null && el("a", { class: "button primary", href: fragmentOf({ watch: room }) }, "Watch instead"),
-      button("Try again", reload), el("a", { class: "button", href: "#" }, "All games")));
+  return div(
+    "card dialog",
+    el("h2", {}, "Could not enter the room"),
+    why,
+    div(
+      "buttons",
+      code === "room_full" &&
+        room !== null &&
+        el("a", { class: "button primary", href: fragmentOf({ watch: room }) }, "Watch instead"),
+      button("Try again", reload),
+      el("a", { class: "button", href: "#" }, "All games"),
+    ),
+  );
 }
 
 /** @param {Page} page */
@@ -72,9 +97,15 @@ export async function showEntrance(page) {
     if (signal.aborted) return await room.leave();
     signal.onabort = () => room.leave();
     rewriteFragment(room.playerId === undefined ? { watch: room.code } : { room: room.code });
-    const live = new LiveRoom(page, room, log, games.find(({ name }) => name === room.game));
+    const live = new LiveRoom(
+      page,
+      room,
+      log,
+      games.find(({ name }) => name === room.game),
+    );
     // Somebody who pressed Play and found nobody else has no reason to wait.
-    if (fields.has("play") && room.state.phase === "lobby" && Object.keys(room.state.players).length === 1) live.attempt(room.start());
+    if (fields.has("play") && room.state.phase === "lobby" && Object.keys(room.state.players).length === 1)
+      live.attempt(room.start());
   } catch (error) {
     main.replaceChildren(refusalOf(page, error));
   }

@@ -41,7 +41,7 @@ export class LiveRoom {
     this.#room = room;
     this.#teams = listing?.teams.map((/** @type {Members} */ { name }) => name) ?? [];
     this.#scheme = schemeOf(room.world);
-    this.#actions = bindActions(listing?.actions ?? [], room.world);
+    this.#actions = bindActions(listing?.actions ?? [], room.world, room.state.players[room.playerId ?? ""]?.team);
     document.title = `${titleOf(room.game)} · Gamekeeper`;
     page.main.replaceChildren(theatre.element);
     theatre.footer.append(this.#actionBar);
@@ -51,19 +51,22 @@ export class LiveRoom {
     room.on("error", ({ message }) => theatre.notify(message, "trouble"));
     if (room.playerId !== undefined) this.#takeControls();
     if (adminToken.get()) this.#oversee();
-    theatre.run({
-      advance: () => this.#advance(),
-      refresh: (scene) => this.#refresh(scene),
-      centrepiece: (scene) => this.#troubleCard() || this.#lobbyCard(scene),
-      tabs: {
-        Room: (scene, panel) => this.#fillRoomTab(scene, panel),
-        Minds: (scene, panel) => this.#fillMindsTab(scene, panel),
-        Messages: (_, panel) => {
-          if (!panel.firstChild) panel.append(log.element);
-          log.refresh();
+    theatre.run(
+      {
+        advance: () => this.#advance(),
+        refresh: (scene) => this.#refresh(scene),
+        centrepiece: (scene) => this.#troubleCard() || this.#lobbyCard(scene),
+        tabs: {
+          Room: (scene, panel) => this.#fillRoomTab(scene, panel),
+          Minds: (scene, panel) => this.#fillMindsTab(scene, panel),
+          Messages: (_, panel) => {
+            if (!panel.firstChild) panel.append(log.element);
+            log.refresh();
+          },
         },
       },
-    }, page.signal);
+      page.signal,
+    );
   }
 
   /** Shows a refusal, if one comes.
@@ -94,7 +97,11 @@ export class LiveRoom {
     const looking = this.#theatre.tab === "Minds" && this.#room.status !== "closed";
     if (overseer && overseer.looking !== looking) this.attempt(overseer.look(looking));
     this.#controls?.readGamepad();
-    return sceneOf(overseer?.eyes ?? this.#room, { you: this.#room.state.you, seesAll: Boolean(overseer?.eyes), minds: overseer?.minds });
+    return sceneOf(overseer?.eyes ?? this.#room, {
+      you: this.#room.state.you,
+      seesAll: Boolean(overseer?.eyes),
+      minds: overseer?.minds,
+    });
   }
 
   /** @returns {Commander | undefined} */
@@ -128,31 +135,63 @@ export class LiveRoom {
     if (this.#overseer) return redraw(panel, mindsOf(scene, this.#theatre.stage));
     // A spectator sees everything only if it gave the token as it entered.
     const unlock = this.#controls ? () => this.#oversee() : this.#page.reload;
-    if (!panel.firstChild) panel.append(adminTokenForm("See what each bot and NPC sees, remembers and plans. Pause the room, and step it tick by tick.", unlock));
+    if (!panel.firstChild)
+      panel.append(
+        adminTokenForm(
+          "See what each bot and NPC sees, remembers and plans. Pause the room, and step it tick by tick.",
+          unlock,
+        ),
+      );
   }
 
   /** @param {Scene} scene */
   #refresh(scene) {
     const [room, overseer] = [this.#room, this.#overseer];
     const status = room.status === "connected" ? `${Math.round(room.latency * 1000)} ms` : titleOf(room.status);
-    redraw(this.#page.bar,
-      span("title", titleOf(room.game)), el("code", { "aria-label": "Room code" }, room.code),
+    redraw(
+      this.#page.bar,
+      span("title", titleOf(room.game)),
+      el("code", { "aria-label": "Room code" }, room.code),
       el("span", { class: `link ${room.status}`, title: "Round trip, with the wait for a tick" }, status),
-      button("Invite", () => this.#invite(), { class: "primary" }), el("a", { class: "button", href: "#" }, "Leave"));
-    const command = (verb = "") => button(titleOf(verb), () => overseer && this.attempt(overseer.command(verb)), { "aria-label": `${titleOf(verb)} the room` });
-    redraw(this.#theatre.toolbar, overseer ? [command(room.paused ? "resume" : "pause"), command("step"), span("figure", `tick ${room.tick}`)] : []);
+      button("Invite", () => this.#invite(), { class: "primary" }),
+      el("a", { class: "button", href: "#" }, "Leave"),
+    );
+    const command = (verb = "") =>
+      button(titleOf(verb), () => overseer && this.attempt(overseer.command(verb)), {
+        "aria-label": `${titleOf(verb)} the room`,
+      });
+    redraw(
+      this.#theatre.toolbar,
+      overseer
+        ? [command(room.paused ? "resume" : "pause"), command("step"), span("figure", `tick ${Math.floor(room.now)}`)]
+        : [],
+    );
     redraw(this.#actionBar, this.#controls ? this.#actionsOf(scene) : this.#spectatorsHint(scene));
   }
 
   /** @param {Scene} scene */
   #actionsOf({ replica, you, state, tick }) {
     const buttons = this.#actions.map(({ name, key }) => {
-      const wait = Math.max(replica.secondsUntil(you.hud?.[`${name}ReadyAt`], tick), replica.mode(name, state.entities[you.entity ?? ""], tick).cooldown);
+      const wait = Math.max(
+        replica.secondsUntil(you.hud?.[`${name}ReadyAt`], tick),
+        replica.mode(name, state.entities[you.entity ?? ""], tick).cooldown,
+      );
       const act = () => this.attempt(this.#room.action(name));
       // A finger acts as it lands, since a second one, beside the one that steers, makes no click.
       const press = (/** @type {PointerEvent} */ { type, detail }) => (type === "pointerdown" || detail === 0) && act();
-      return el("button", { type: "button", class: wait > 0 ? "action cooling" : "action", "aria-label": titleOf(name), onpointerdown: press, onclick: press },
-        el("kbd", {}, key?.replace(/Key|Digit/, "")), titleOf(name), wait > 0 && el("b", {}, Math.ceil(wait)));
+      return el(
+        "button",
+        {
+          type: "button",
+          class: wait > 0 ? "action cooling" : "action",
+          "aria-label": titleOf(name),
+          onpointerdown: press,
+          onclick: press,
+        },
+        el("kbd", {}, key?.replace(/Key|Digit/, "")),
+        titleOf(name),
+        wait > 0 && el("b", {}, Math.ceil(wait)),
+      );
     });
     return [span("hint keys", this.#scheme.hint), ...buttons];
   }
@@ -160,7 +199,10 @@ export class LiveRoom {
   /** @param {Scene} scene */
   #spectatorsHint({ world, seesAll }) {
     const hint = world.fog && !seesAll ? "Fog hides the players from spectators" : "Click somebody to follow them";
-    return [span("hint", hint), el("a", { class: "button action", href: fragmentOf({ room: this.#room.code }) }, "Join")];
+    return [
+      span("hint", hint),
+      el("a", { class: "button action", href: fragmentOf({ room: this.#room.code }) }, "Join"),
+    ];
   }
 
   async #invite() {
@@ -178,17 +220,32 @@ export class LiveRoom {
     const { status, error } = this.#room;
     if (status === "connected") return undefined;
     const closed = status === "closed";
-    return el("div", { class: "card dialog trouble", role: "alert" },
-      el("h2", {}, closed ? "Disconnected" : "Connection lost. Reconnecting…"), el("p", {}, error?.message),
-      closed && div("buttons", button("Enter again", this.#page.reload), el("a", { class: "button", href: "#" }, "All games")));
+    return el(
+      "div",
+      { class: "card dialog trouble", role: "alert" },
+      el("h2", {}, closed ? "Disconnected" : "Connection lost. Reconnecting…"),
+      el("p", {}, error?.message),
+      closed &&
+        div("buttons", button("Enter again", this.#page.reload), el("a", { class: "button", href: "#" }, "All games")),
+    );
   }
 
   /** @param {Scene} scene */
   #lobbyCard({ state }) {
     const commander = this.#commander();
-    return state.phase === "lobby" && div("card dialog",
-      el("h2", {}, `${countOf(Object.keys(state.players).length, "player")} in the lobby`),
-      el("p", {}, "This link brings a friend in:"), el("code", { class: "share", "aria-label": "Link to this room" }, linkTo({ room: this.#room.code })),
-      div("buttons", button("Copy link", () => this.#invite()), commander && button("Start now", commander.start, { class: "primary" })));
+    return (
+      state.phase === "lobby" &&
+      div(
+        "card dialog",
+        el("h2", {}, `${countOf(Object.keys(state.players).length, "player")} in the lobby`),
+        el("p", {}, "This link brings a friend in:"),
+        el("code", { class: "share", "aria-label": "Link to this room" }, linkTo({ room: this.#room.code })),
+        div(
+          "buttons",
+          button("Copy link", () => this.#invite()),
+          commander && button("Start now", commander.start, { class: "primary" }),
+        ),
+      )
+    );
   }
 }

@@ -16,6 +16,8 @@ export class Overseer {
 
   #room;
   #onChange;
+  /** They come only with the first minds. @type {Minds["guides"]} */
+  #guides = {};
   /** Changes of `looking` are carried out one after another. */
   #changes = Promise.resolve();
 
@@ -65,7 +67,8 @@ export class Overseer {
   #seeThrough(eyes) {
     eyes.on("state", this.#onChange);
     eyes.on("minds", ({ entities = {}, guides }) => {
-      if (this.looking) this.minds = /** @type {Minds} */ ({ entities, guides: { ...this.minds?.guides, ...guides } });
+      Object.assign(this.#guides, guides);
+      if (this.looking) this.minds = { entities, guides: this.#guides };
       this.#onChange();
     });
     return (this.eyes = eyes);

@@ -23,23 +23,43 @@ async function open(page, name, load) {
     const recording = await Recording.read(new Uint8Array(await file.arrayBuffer()));
     if (!page.signal.aborted) new Replay(page, recording);
   } catch (error) {
-    page.main.replaceChildren(div("card dialog",
-      el("h2", {}, "Could not open the recording"), el("p", { role: "alert" }, `${name}: ${messageOf(error)}`),
-      el("a", { class: "button", href: fragmentOf({ view: "recordings" }) }, "All recordings")));
+    page.main.replaceChildren(
+      div(
+        "card dialog",
+        el("h2", {}, "Could not open the recording"),
+        el("p", { role: "alert" }, `${name}: ${messageOf(error)}`),
+        el("a", { class: "button", href: fragmentOf({ view: "recordings" }) }, "All recordings"),
+      ),
+    );
   }
 }
 
 /** @param {Members[]} recordings */
 function recordingTable(recordings) {
-  if (!recordings.length) return [el("p", { class: "empty" }, 'None yet. A game with "record": true in its file keeps every round.')];
-  const rows = recordings.slice(0, mostRows).map(({ name, bytes, modifiedAt }) =>
-    row([el("code", {}, name), new Date(typeof modifiedAt === "number" ? 1000 * modifiedAt : modifiedAt).toLocaleString(), sizeOf(bytes),
-      span("buttons", el("a", { class: "button", href: fragmentOf({ recording: name }), "aria-label": `Open ${name}` }, "Open"))]));
-  return [table(["Name", "Written", "Size", ""], rows), recordings.length > mostRows && el("p", { class: "note" }, `and ${recordings.length - mostRows} older`)];
+  if (!recordings.length)
+    return [el("p", { class: "empty" }, 'None yet. A game with "record": true in its file keeps every round.')];
+  const rows = recordings
+    .slice(0, mostRows)
+    .map(({ name, bytes, modifiedAt }) =>
+      row([
+        el("code", {}, name),
+        new Date(typeof modifiedAt === "number" ? 1000 * modifiedAt : modifiedAt).toLocaleString(),
+        sizeOf(bytes),
+        span(
+          "buttons",
+          el("a", { class: "button", href: fragmentOf({ recording: name }), "aria-label": `Open ${name}` }, "Open"),
+        ),
+      ]),
+    );
+  return [
+    table(["Name", "Written", "Size", ""], rows),
+    recordings.length > mostRows && el("p", { class: "note" }, `and ${recordings.length - mostRows} older`),
+  ];
 }
 
 /** @param {Page} page */
-const unlock = ({ reload }) => adminTokenForm("The server's recordings show everything that fog hides, so they need the admin token.", reload);
+const unlock = ({ reload }) =>
+  adminTokenForm("The server's recordings show everything that fog hides, so they need the admin token.", reload);
 
 /** @param {Page} page */
 export function showRecording(page) {
@@ -62,18 +82,36 @@ export function showRecordings(page) {
   };
   const picker = el("input", { type: "file", "aria-label": "Recording file" });
   picker.onchange = () => choose(picker.files);
-  const drop = el("label", { class: "drop" }, el("b", {}, "Drop a recording here, or choose one"), el("small", {}, "It is read in this browser, and sent nowhere."), picker);
+  const drop = el(
+    "label",
+    { class: "drop" },
+    el("b", {}, "Drop a recording here, or choose one"),
+    el("small", {}, "It is read in this browser, and sent nowhere."),
+    picker,
+  );
   drop.ondragover = (event) => event.preventDefault();
   drop.ondrop = (event) => {
     event.preventDefault();
     choose(event.dataTransfer?.files);
   };
   const [list, trouble] = [div(""), el("p", { class: "trouble", role: "alert" })];
-  page.main.append(div("page", el("h1", {}, "Recordings"), drop, section("On this server", trouble, adminToken.get() ? list : unlock(page))));
+  page.main.append(
+    div(
+      "page",
+      el("h1", {}, "Recordings"),
+      drop,
+      section("On this server", trouble, adminToken.get() ? list : unlock(page)),
+    ),
+  );
   if (!adminToken.get()) return;
   page.signal.onabort = () => opened.abort();
-  poll(5, opened.signal, async () => {
-    if (adminToken.get()) redraw(list, recordingTable((await admin("GET", ["recordings"])).recordings));
-    else page.reload();
-  }, trouble);
+  poll(
+    5,
+    opened.signal,
+    async () => {
+      if (adminToken.get()) redraw(list, recordingTable((await admin("GET", ["recordings"])).recordings));
+      else page.reload();
+    },
+    trouble,
+  );
 }

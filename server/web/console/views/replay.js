@@ -22,7 +22,11 @@ export class Replay {
   #toggle = button("Pause", () => this.#togglePlay(), { class: "primary" });
   #slider;
   #time = el("output", { "aria-label": "Time", "aria-live": "off" });
-  #speed = el("select", { "aria-label": "Speed" }, speeds.map((value) => el("option", { value, selected: value === 1 }, `${value}×`)));
+  #speed = el(
+    "select",
+    { "aria-label": "Speed" },
+    speeds.map((value) => el("option", { value, selected: value === 1 }, `${value}×`)),
+  );
 
   /** @param {Page} page @param {Recording} recording */
   constructor(page, recording) {
@@ -34,16 +38,22 @@ export class Replay {
     theatre.footer.append(div("card transport", this.#toggle, slider, this.#time, this.#speed));
     document.title = `${titleOf(replica.game)} recording · Gamekeeper`;
     page.main.replaceChildren(theatre.element);
-    page.bar.append(span("title", `${titleOf(replica.game)}, round ${header.round}`), span("badge", recording.whole ? "recording" : "cut short"),
-      el("a", { class: "button", href: fragmentOf({ view: "recordings" }) }, "Close"));
+    page.bar.append(
+      span("title", `${titleOf(replica.game)}, round ${header.round}`),
+      span("badge", recording.whole ? "recording" : "cut short"),
+      el("a", { class: "button", href: fragmentOf({ view: "recordings" }) }, "Close"),
+    );
     replica.on("state", () => theatre.stage.touch());
     addEventListener("keydown", (event) => this.#press(event), { signal: page.signal });
     this.#moveTo(playTick ?? firstTick);
-    theatre.run({
-      advance: (seconds) => this.#advance(seconds),
-      refresh: () => this.#refresh(),
-      tabs: { Room: (scene, panel) => redraw(panel, standingsOf(scene, theatre.stage), modesOf(scene)) },
-    }, page.signal);
+    theatre.run(
+      {
+        advance: (seconds) => this.#advance(seconds),
+        refresh: () => this.#refresh(),
+        tabs: { Room: (scene, panel) => redraw(panel, standingsOf(scene, theatre.stage), modesOf(scene)) },
+      },
+      page.signal,
+    );
   }
 
   /** The state is that of the next whole tick, so that entities can be drawn on their way to it.
@@ -70,7 +80,8 @@ export class Replay {
   #press(event) {
     if (event.target !== document.body && !(event.target === this.#slider && event.code === "Space")) return;
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.code];
-    if (step) this.#scrub(Math.ceil(this.#position) + step * (event.shiftKey ? 5 * this.#recording.replica.tickRate : 1));
+    if (step)
+      this.#scrub(Math.ceil(this.#position) + step * (event.shiftKey ? 5 * this.#recording.replica.tickRate : 1));
     else if (event.code === "Space") this.#togglePlay();
   }
 

@@ -14,15 +14,25 @@ const mostRows = 100;
 export function roomTable(rooms, whenEmpty, extra) {
   if (!rooms.length) return [el("p", { class: "empty" }, whenEmpty)];
   // In a steady order, so that a row is still the same room when a click lands.
-  const rows = [...rooms].sort((a, b) => a.room.localeCompare(b.room)).slice(0, mostRows).map((listing) => {
-    const { room, game, phase, players, seats, spectators } = listing;
-    const link = (label = "", fields = {}) => el("a", { class: "button", href: fragmentOf(fields), "aria-label": `${label} ${room}` }, label);
-    return row([
-      [el("code", {}, room), listing.public === false && span("badge", "private")], titleOf(game), span(`phase ${phase}`, titleOf(phase)),
-      `${players} / ${seats}`, spectators,
-      span("buttons", players < seats && link("Join", { room }), link("Watch", { watch: room }), extra?.(listing)),
-    ]);
-  });
+  const rows = [...rooms]
+    .sort((a, b) => a.room.localeCompare(b.room))
+    .slice(0, mostRows)
+    .map((listing) => {
+      const { room, game, phase, players, seats, spectators } = listing;
+      const link = (label = "", fields = {}) =>
+        el("a", { class: "button", href: fragmentOf(fields), "aria-label": `${label} ${room}` }, label);
+      return row([
+        [el("code", {}, room), listing.public === false && span("badge", "private")],
+        titleOf(game),
+        span(`phase ${phase}`, titleOf(phase)),
+        `${players} / ${seats}`,
+        spectators,
+        span("buttons", players < seats && link("Join", { room }), link("Watch", { watch: room }), extra?.(listing)),
+      ]);
+    });
   const rest = rooms.length - rows.length;
-  return [table(["Room", "Game", "Phase", "Players", "Watching", ""], rows), rest > 0 && el("p", { class: "note" }, `and ${rest} more`)];
+  return [
+    table(["Room", "Game", "Phase", "Players", "Watching", ""], rows),
+    rest > 0 && el("p", { class: "note" }, `and ${rest} more`),
+  ];
 }

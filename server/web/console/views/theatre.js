@@ -13,7 +13,7 @@ import { messageOf } from "../words.js";
  * @typedef {object} Show
  * @property {(seconds: number) => Scene} advance Called on every frame.
  * @property {(scene: Scene) => void} refresh Called when the text is brought up to date.
- * @property {Record<string, (scene: Scene, panel: HTMLElement) => void>} tabs Each fills its panel, while that is on show.
+ * @property {Record<string, (scene: Scene, panel: HTMLElement) => void>} tabs Each fills the panel when chosen.
  * @property {(scene: Scene) => Child} [centrepiece] In place of the phase's.
  */
 
@@ -39,9 +39,11 @@ export class Theatre {
   #panel = el("div", { class: "panel", role: "tabpanel" });
   #tab = "";
 
-  element = div("theatre",
+  element = div(
+    "theatre",
     div("arena", this.stage.canvas, div("overlay", this.#hud, this.#top, this.#notices, this.#centre, this.footer)),
-    el("aside", {}, this.#tabList, this.toolbar, this.#panel));
+    el("aside", {}, this.#tabList, this.toolbar, this.#panel),
+  );
 
   get tab() {
     return this.#tab;
@@ -52,7 +54,8 @@ export class Theatre {
     if (this.#notices.lastChild?.textContent === text) this.#notices.lastChild.remove();
     const notice = div(`notice ${manner}`, text);
     this.#notices.append(notice);
-    if (this.#notices.childElementCount > mostNotices) (this.#notices.querySelector(".plain") ?? this.#notices.firstChild)?.remove();
+    if (this.#notices.childElementCount > mostNotices)
+      (this.#notices.querySelector(".plain") ?? this.#notices.firstChild)?.remove();
     setTimeout(() => notice.remove(), noticeMilliseconds);
   }
 
@@ -80,7 +83,10 @@ export class Theatre {
         }
         requestAnimationFrame(frame);
       } catch (error) {
-        redraw(this.#centre, div("card dialog trouble", el("h2", {}, "The console cannot draw this game"), el("p", {}, messageOf(error))));
+        redraw(
+          this.#centre,
+          div("card dialog trouble", el("h2", {}, "The console cannot draw this game"), el("p", {}, messageOf(error))),
+        );
         throw error;
       }
     };
@@ -92,7 +98,12 @@ export class Theatre {
     redraw(this.#hud, hudOf(scene));
     redraw(this.#top, clockAndModesOf(scene));
     redraw(this.#centre, show.centrepiece?.(scene) || centrepieceOf(scene));
-    redraw(this.#tabList, Object.keys(show.tabs).map((name) => button(name, () => this.#choose(name), { role: "tab", "aria-selected": String(name === this.#tab) })));
+    redraw(
+      this.#tabList,
+      Object.keys(show.tabs).map((name) =>
+        button(name, () => this.#choose(name), { role: "tab", "aria-selected": String(name === this.#tab) }),
+      ),
+    );
     if (this.#panel.offsetParent) show.tabs[this.#tab](scene, this.#panel);
     show.refresh(scene);
   }
