@@ -2,17 +2,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { startServer } from "../clients/support/server.js";
 import { until } from "../clients/support/until.js";
 import { startCluster } from "./cluster.js";
-import { enter, lobby, metric } from "./crowd.js";
+import { enter, lobby, metric, serve } from "./crowd.js";
 
 const games = { maze: lobby, taped: { ...lobby, record: true } };
 
 const setUps = {
   async "one server"(t) {
-    const server = await startServer({ games });
-    t.after(() => server.stop());
+    const server = await serve(t, { games });
     return [server, server];
   },
   async "a cluster"(t) {
@@ -105,8 +103,7 @@ for (const [name, setUp] of Object.entries(setUps)) {
 }
 
 test("the most rooms, in all and from one address, refuse the next until one closes", async (t) => {
-  const server = await startServer({ games, flags: ["--max-rooms", "7", "--max-per-address", "6"] });
-  t.after(() => server.stop());
+  const server = await serve(t, { games, flags: ["--max-rooms", "7", "--max-per-address", "6"] });
   const codes = [];
   while (codes.length < 6) {
     const player = await enter(t, server.url, "create", { game: "maze" });

@@ -6,8 +6,8 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-import { startServer } from "../clients/support/server.js";
 import { until } from "../clients/support/until.js";
+import { serve } from "./crowd.js";
 
 export const password = "hush p@ss/word";
 
@@ -71,11 +71,10 @@ export async function startCluster(t, count, options) {
   const redis = await startRedis(t);
   const nodes = [];
   while (nodes.length < count) {
-    const node = await startServer({
+    const node = await serve(t, {
       ...options,
       flags: ["--redis", redis.url, "--threads", "1", "--max-per-address", "0"],
     });
-    t.after(() => node.stop());
     node.id = (await node.admin("GET", "nodes")).nodes.find(({ url }) => url === node.url).node;
     nodes.push(node);
   }

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import WebSocket from "ws";
 
 import { Client } from "../../protocol/clients/js/src/index.js";
-import { projectRoot } from "../clients/support/server.js";
+import { projectRoot, startServer } from "../clients/support/server.js";
 import { until } from "../clients/support/until.js";
 
 /** The full counts, and the limits on time, which hold only on a machine that is not doing other things. */
@@ -66,6 +66,13 @@ export const lobby = {
   modes: [{ id: "boss", duration: 600, host: false }],
 };
 
+/** A server that ends with its test. */
+export async function serve(test, options = { games: { maze: lobby } }) {
+  const server = await startServer(options);
+  test.after(() => server.stop());
+  return server;
+}
+
 const inputs = { hunt: { move: "left" }, race: { throttle: 1 }, rail: { turn: "left" }, sandbox: { move: [1, 0.2] } };
 
 /**
@@ -97,7 +104,7 @@ export async function enter(test, url, how, request) {
   if (!room) return undefined;
   test.after(() => room.disconnect());
   room.on("event", (event) => seen.events.push(event));
-  if (how !== "watch") room.input(inputs[room.rules]);
+  if (room.playerId) room.input(inputs[room.rules]);
   return Object.assign(room, seen);
 }
 

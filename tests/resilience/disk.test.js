@@ -5,15 +5,15 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { binary, startServer } from "../clients/support/server.js";
+import { binary } from "../clients/support/server.js";
 import { until } from "../clients/support/until.js";
 import {
   checkResults,
   enter,
-  lobby,
   metric,
   readiness,
   savedResults,
+  serve,
   shortGames,
   untilBack,
   untilSaved,
@@ -24,12 +24,6 @@ const sql = (server, text) =>
   execFileSync("sqlite3", ["-cmd", ".timeout 10000", databaseOf(server), text], { encoding: "utf8" }).trim();
 const startAnother = (server) =>
   spawnSync(binary, ["serve", "--port", "0"], { cwd: server.folder, encoding: "utf8", timeout: 60_000 });
-
-async function serve(t, options = { games: { maze: lobby } }) {
-  const server = await startServer(options);
-  t.after(() => server.stop());
-  return server;
-}
 
 test("a damaged checkpoint costs only its room, and is kept aside and logged", async (t) => {
   const server = await serve(t);

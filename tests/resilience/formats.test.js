@@ -7,10 +7,9 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
 
-import { startServer } from "../clients/support/server.js";
 import { until } from "../clients/support/until.js";
 import { startRedis } from "./cluster.js";
-import { allResults, enter, fillRooms, lobby, savedResults, shortGames } from "./crowd.js";
+import { allResults, enter, fillRooms, lobby, savedResults, serve, shortGames } from "./crowd.js";
 
 const formats = fileURLToPath(new URL("formats", import.meta.url));
 const database = "gamekeeper-data/gamekeeper.db";
@@ -18,7 +17,7 @@ const database = "gamekeeper-data/gamekeeper.db";
 const stores = {
   async sqlite(t, options, folder) {
     const files = folder ? { [database]: gunzipSync(readFileSync(join(folder, "sqlite.db.gz"))) } : options.files;
-    const server = await startServer({ ...options, files });
+    const server = await serve(t, { ...options, files });
     const keep = (into) =>
       writeFileSync(join(into, "sqlite.db.gz"), gzipSync(readFileSync(join(server.folder, database))));
     return { server, keep };
@@ -29,14 +28,13 @@ const stores = {
       redis.cli("SAVE");
       copyFileSync(join(redis.folder, "dump.rdb"), join(into, "redis.rdb"));
     };
-    return { server: await startServer({ ...options, flags: ["--redis", redis.url] }), keep };
+    return { server: await serve(t, { ...options, flags: ["--redis", redis.url] }), keep };
   },
 };
 
 /** Each player's token, with all that they saw at the last tick, in the middle of a round after one with a result. */
 async function make(t, name, folder) {
   const { server, keep } = await stores[name](t, shortGames);
-  t.after(() => server.stop());
   const players = (await fillRooms(t, [server.url], 1)).flat();
   const pause = async (player) => {
     await until(() => savedResults(player).length > 0 && player.state.phase === "playing", 90);
@@ -62,7 +60,6 @@ async function open(t, name, folder) {
   const { seats, results } = JSON.parse(gunzipSync(readFileSync(join(folder, `${name}.json.gz`))));
   // None of the rooms' games is served any more.
   const { server } = await stores[name](t, { games: { other: lobby } }, folder);
-  t.after(() => server.stop());
   assert.deepEqual((await allResults(server)).slice(0, results.length), results);
   // A room waits for its second player, so the first sees it just as it was saved, unless the machine is very slow.
   const comeBack = (which) =>

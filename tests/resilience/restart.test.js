@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { startServer } from "../clients/support/server.js";
 import { until } from "../clients/support/until.js";
 import {
   checkEventNumbers,
@@ -15,17 +14,12 @@ import {
   lobby,
   long,
   savedResults,
+  serve,
   shortGames,
   untilBack,
   untilSaved,
   worst,
 } from "./crowd.js";
-
-async function serve(t, options) {
-  const server = await startServer(options);
-  t.after(() => server.stop());
-  return server;
-}
 
 test("SIGTERM exits with 0 and loses no tick, no event and no seat", async (t) => {
   const server = await serve(t, shortGames);

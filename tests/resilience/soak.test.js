@@ -6,9 +6,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import WebSocket from "ws";
 
-import { startServer } from "../clients/support/server.js";
 import { until } from "../clients/support/until.js";
-import { long, metric, shortGames } from "./crowd.js";
+import { long, metric, serve, shortGames } from "./crowd.js";
 
 const seconds = long ? 1200 : 5;
 const visitorsAtOnce = long ? 60 : 10;
@@ -56,8 +55,7 @@ test("memory and descriptors stay flat, and nothing is left when everybody has g
       { ...game, holdSeconds: 2, record: name === "rail" },
     ]),
   );
-  const server = await startServer({ ...shortGames, games, flags: ["--recordings-mb", "2", "--max-per-address", "0"] });
-  t.after(() => server.stop());
+  const server = await serve(t, { ...shortGames, games, flags: ["--recordings-mb", "2", "--max-per-address", "0"] });
   const measure = async () => ({
     megabytes: (await metric(server, "process_resident_memory_bytes")) / 2 ** 20,
     descriptors: await metric(server, "process_open_fds"),
