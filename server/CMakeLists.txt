@@ -1,7 +1,7 @@
 # The server, as a library and as the program `gamekeeper`.
 
 gamekeeper_library(server . PUBLIC gamekeeper::protocol
-                   PRIVATE Boost::headers Boost::url CLI11::CLI11 nlohmann_json::nlohmann_json OpenSSL::Crypto
+                   PRIVATE Boost::headers Boost::url CLI11::CLI11 nlohmann_json::nlohmann_json OpenSSL::SSL
                            PkgConfig::gamekeeper_hiredis spdlog::spdlog SQLite::SQLite3 Threads::Threads ZLIB::ZLIB)
 target_compile_definitions(gamekeeper_server PRIVATE GAMEKEEPER_VERSION="${PROJECT_VERSION}")
 # CLI11 is all templates, which take a minute to optimise fully and run once.

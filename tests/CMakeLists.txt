@@ -68,7 +68,7 @@ gamekeeper_tests(server server gamekeeper::server harness)
 gamekeeper_tests(server/access server gamekeeper::server harness)
 gamekeeper_tests(server/metrics server gamekeeper::server harness)
 gamekeeper_tests(server/store server gamekeeper::server harness)
-gamekeeper_tests(e2e server harness)
+gamekeeper_tests(e2e server gamekeeper::server harness)
 gamekeeper_tests(e2e/access server harness)
 target_sources(e2e_access_tests PRIVATE e2e/client.cpp)
 
@@ -94,9 +94,13 @@ target_compile_options(room_simulator PRIVATE -O1)
 set_target_properties(room_simulator PROPERTIES UNITY_BUILD ON)
 add_test(NAME RoomSimulator COMMAND room_simulator 100 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-add_executable(race_load EXCLUDE_FROM_ALL bench/race_load.cpp)
-target_link_libraries(race_load PRIVATE harness gamekeeper::server CLI11::CLI11)
-target_compile_definitions(race_load PRIVATE GAMEKEEPER_BUNDLED_TRACK="${PROJECT_SOURCE_DIR}/server/games/race/heron-park.csv")
+file(GLOB workload_sources CONFIGURE_DEPENDS bench/workloads/*.cpp)
+add_executable(workloads EXCLUDE_FROM_ALL ${workload_sources})
+target_link_libraries(workloads PRIVATE harness test_support gamekeeper::server CLI11::CLI11)
+target_compile_definitions(workloads PRIVATE GAMEKEEPER_ROOT="${PROJECT_SOURCE_DIR}"
+                                             GAMEKEEPER_MICRO_BENCH="$<TARGET_FILE:micro_bench>")
+target_compile_options(workloads PRIVATE -O1)
+set_target_properties(workloads PROPERTIES UNITY_BUILD ON)
 
 # Compiled here so that they are linted. tests/package/check builds and runs them as a user would.
 add_library(cpp_examples OBJECT EXCLUDE_FROM_ALL ../docs/examples/cpp/hill_server.cpp ../docs/examples/cpp/lone_seeker.cpp)

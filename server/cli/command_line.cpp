@@ -11,6 +11,7 @@
 #include "server/cli/check.hpp"
 #include "server/cli/health.hpp"
 #include "server/cli/init.hpp"
+#include "server/cli/loadtest.hpp"
 #include "server/cli/path.hpp"
 #include "server/cli/serve.hpp"
 #include "server/cli/simulate.hpp"
@@ -234,6 +235,37 @@ void addPath(CLI::App& app, Result<>& result) {
   });
 }
 
+void addLoadtest(CLI::App& app, Result<>& result) {
+  auto options = std::make_shared<LoadtestOptions>();
+  auto ramp = std::make_shared<unsigned>();
+  CLI::App& command = *app.add_subcommand("loadtest", "Play on a server of yours with many simulated players");
+  command.add_option("URL", options->url, "The server, such as ws://127.0.0.1:7350")->required();
+  CLI::Option* game = command.add_option("--game", options->game, "The game to quick match into (default: race)");
+  command.add_option("--watch", options->watch, "Be spectators of this room instead")
+      ->type_name("CODE")
+      ->excludes(game);
+  addNumber(command, "--players", options->players, 1U, 100'000U, "How many (default: 100)");
+  const CLI::Option* rampGiven =
+      addNumber(command, "--ramp", *ramp, 0U, 3600U, "Seconds over which they join (default: 200 join a second)");
+  addNumber(command, "--warmup", options->warmupSeconds, 0U, 3600U, "Seconds to play before measuring (default: 5)");
+  addNumber(command, "--duration", options->durationSeconds, 1U, 86'400U, "Seconds to measure (default: 20)");
+  addNumber(command, "--rate", options->inputsPerSecond, 1U, 240U, "Inputs a second from each player (default: 20)");
+  addNumber(command, "--stay", options->staySeconds, 1U, 86'400U, "Leave after so many seconds, and join again");
+  CLI::Option* capacity =
+      command.add_flag("--capacity", options->capacity, "Search for the most players, starting from --players");
+  addNumber(command, "--max-players", options->mostPlayers, 1U, 100'000U, "Where that search ends (default: 20000)")
+      ->needs(capacity);
+  addList(command, "--auth", options->tokens, "JWTs, one for each player");
+  command.add_option("--auth-file", options->tokenFile, "The same, one on each line of a file")->type_name("FILE");
+  addList(command, "--subscribe", options->topics, "Topics for every player, such as mode.* (default: none)");
+  command.add_flag("--compact", options->compact, "Ask for compact motion");
+  command.add_flag("--json", options->json, "Print JSON");
+  command.callback([&result, options, ramp, rampGiven] {
+    if (!rampGiven->empty()) options->rampSeconds = *ramp;
+    result = loadtest(*options);
+  });
+}
+
 std::string usageProblem(const CLI::App* app, const CLI::Error& error) {
   std::string problem = error.what();
   // What follows a misspelt flag may be a secret.
@@ -269,6 +301,7 @@ int runCommandLine(int argc, const char* const* argv, const Additions& additions
     addCheck(app, additions, result);
     addSimulate(app, additions, result);
     addPath(app, result);
+    addLoadtest(app, result);
     addHealth(app, result);
     addToken(app, result);
     try {

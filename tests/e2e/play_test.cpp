@@ -2,9 +2,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "server/load/pilot.hpp"
 #include "tests/e2e/client.hpp"
 #include "tests/e2e/games.hpp"
-#include "tests/harness/pilot.hpp"
 #include "tests/support/games.hpp"
 
 namespace gamekeeper::testing {

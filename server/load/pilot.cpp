@@ -1,14 +1,18 @@
-#include "tests/harness/pilot.hpp"
+#include "server/load/pilot.hpp"
+
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <stdexcept>
 
-namespace gamekeeper::testing {
+namespace gamekeeper {
 
-Pilot::Pilot(const Json& world)
+Pilot::Pilot(const nlohmann::json& world)
     : closed_(world.at("road").at("closed")),
       grip_(world.at("car").at("grip")),
       fullLock_(1 / world.at("car").at("turningRadius").get<double>()) {
-  for (const Json& point : world.at("road").at("points")) points_.push_back({point.at(0), point.at(1)});
+  for (const nlohmann::json& point : world.at("road").at("points")) points_.push_back({point.at(0), point.at(1)});
+  if (points_.size() < 2) throw std::runtime_error("the road has fewer than two points");
   const double usedGrip = grip_ / 2;
   safeSpeeds_.resize(points_.size(), 1000);
   for (int pass = 0; pass < 2; ++pass) {
@@ -43,4 +47,4 @@ Input Pilot::drive(const CarView& car, std::size_t& near) const {
           .steer = std::clamp(curvature / sharpest, -1.0, 1.0)};
 }
 
-}  // namespace gamekeeper::testing
+}  // namespace gamekeeper

@@ -1,13 +1,14 @@
 // Drives a car as a careful person would, from nothing but what a client is sent.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <algorithm>
 #include <vector>
 
 #include "sim/core/input.hpp"
-#include "tests/harness/mirror.hpp"
 
-namespace gamekeeper::testing {
+namespace gamekeeper {
 
 struct CarView {
   Vec2 position;
@@ -17,8 +18,8 @@ struct CarView {
 
 class Pilot {
  public:
-  /// From a race's `world` message.
-  explicit Pilot(const Json& world);
+  /// From a `world` message with a `road` and a `car`. Throws if they are not as the protocol describes.
+  explicit Pilot(const nlohmann::json& world);
 
   /// `near` is the car's place among the road's points, which the caller keeps; start it at `unplaced`.
   Input drive(const CarView& car, std::size_t& near) const;
@@ -36,4 +37,4 @@ class Pilot {
   std::vector<double> safeSpeeds_;
 };
 
-}  // namespace gamekeeper::testing
+}  // namespace gamekeeper
