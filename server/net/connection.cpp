@@ -6,17 +6,16 @@
 
 #include "protocol/limits.hpp"
 #include "server/metrics/metrics.hpp"
+#include "server/net/handshake.hpp"
 #include "server/net/upgrade.hpp"
 
 namespace gamekeeper {
 namespace {
 
 // From RFC 6455, section 5.2.
-constexpr std::uint8_t textFrame = 0x1;
-constexpr std::uint8_t closeFrame = 0x8;
-constexpr std::uint8_t pingFrame = 0x9;
 constexpr std::uint8_t finalFragment = 0x80;
 constexpr std::uint8_t lengthInTwoBytes = 126;
+constexpr std::string_view normalClosure = "\x03\xe8";
 static_assert(largestMessageBytes <= UINT16_MAX);
 
 std::array<char, 2> bigEndian(std::size_t number) {
@@ -32,7 +31,8 @@ bool isRefusal(CloseCode code) {
 
 Connection::Connection(Socket socket, const Upgrade& upgrade, Time now)
     : socket_(std::move(socket)),
-      reader_(socket_, upgrade, largestRequestBytes),
+      reader_(largestRequestBytes),
+      state_(answerUpgrade(upgrade, socket_) ? State::open : State::closing),
       lastFlush_(now),
       lastHeard_(now),
       lastSent_(now),
@@ -45,36 +45,45 @@ Connection::Connection(Socket socket, const Upgrade& upgrade, Time now)
 Connection::~Connection() { count(Counter::connectionsClosed); }
 
 std::optional<std::string_view> Connection::receive() {
-  if (!open()) return std::nullopt;
-  switch (reader_.read()) {
-    case FrameReader::Status::message:
-      count(Counter::messagesReceived);
-      if (--messageAllowance_ >= 0) return reader_.message();
-      close(CloseCode::policyViolation,
-            fmt::format("rate_limited: send at most {} messages a second", mostMessagesPerSecond));
-      break;
-    case FrameReader::Status::tooLarge:
-      close(CloseCode::tooLarge, fmt::format("too_large: a message may have at most {} bytes", largestRequestBytes));
-      break;
-    case FrameReader::Status::closed: state_ = State::closing; break;
-    case FrameReader::Status::waiting:
-      if (socket_.ended()) state_ = State::closing;
-      break;
+  while (open()) {
+    const auto [status, payload] = reader_.read(socket_);
+    switch (status) {
+      case FrameReader::Status::message:
+        count(Counter::messagesReceived);
+        if (--messageAllowance_ >= 0) return payload;
+        close(CloseCode::policyViolation,
+              fmt::format("rate_limited: send at most {} messages a second", mostMessagesPerSecond));
+        break;
+      case FrameReader::Status::ping: writeFrame(FrameKind::pong, payload); break;
+      case FrameReader::Status::waiting:
+        if (socket_.ended()) state_ = State::closing;
+        return std::nullopt;
+      case FrameReader::Status::closed:
+        writeFrame(FrameKind::close, payload.empty() ? normalClosure : payload);
+        state_ = State::closing;
+        break;
+      case FrameReader::Status::tooLarge:
+        close(CloseCode::tooLarge, fmt::format("too_large: a message may have at most {} bytes", largestRequestBytes));
+        break;
+      case FrameReader::Status::broken: close(CloseCode::protocolError, {}); break;
+      case FrameReader::Status::notUtf8: close(CloseCode::notUtf8, {}); break;
+    }
   }
   return std::nullopt;
 }
 
-void Connection::writeFrame(std::uint8_t opcode, std::string_view payload) {
+void Connection::writeFrame(FrameKind kind, std::string_view payload) {
   const auto [high, low] = bigEndian(payload.size());
   const bool isShort = payload.size() < lengthInTwoBytes;
-  const std::array header{static_cast<char>(finalFragment | opcode), isShort ? low : char{lengthInTwoBytes}, high, low};
+  const std::array header{static_cast<char>(finalFragment | std::to_underlying(kind)),
+                          isShort ? low : char{lengthInTwoBytes}, high, low};
   socket_.write({header.data(), isShort ? 2U : 4U});
   socket_.write(payload);
 }
 
 void Connection::send(std::string_view message) {
   if (!open()) return;
-  writeFrame(textFrame, message);
+  writeFrame(FrameKind::text, message);
   count(Counter::framesSent);
 }
 
@@ -82,7 +91,7 @@ void Connection::close(CloseCode code, std::string_view reason) {
   if (!open()) return;
   if (isRefusal(code)) countRefusal(reason.substr(0, reason.find(':')));
   const auto number = bigEndian(static_cast<std::size_t>(code));
-  writeFrame(closeFrame, std::string(number.data(), number.size()).append(reason));
+  writeFrame(FrameKind::close, std::string(number.data(), number.size()).append(reason));
   state_ = State::closing;
 }
 
@@ -103,7 +112,7 @@ void Connection::keepAlive(Time now) {
   } else if (now - lastHeard_ > giveUpAfter) {
     close(CloseCode::timedOut, fmt::format("timed_out: nothing came for {} seconds", giveUpAfter.count()));
   } else if (now - std::min(lastHeard_, lastSent_) >= pingAfter && now - lastPing_ >= pingAfter) {
-    writeFrame(pingFrame, {});
+    writeFrame(FrameKind::ping, {});
     lastPing_ = now;
   }
 }
@@ -116,9 +125,9 @@ void Connection::linger(Time now) {
     socket_.endOutput();
     state_ = State::lingering;
   }
-  std::array<char, 4096> ignored;
-  while (socket_.read(ignored) > 0) {
-  }
+  do {
+    socket_.take(socket_.unread().size());
+  } while (socket_.read() > 0);
   if (socket_.ended() || now >= *lingerUntil_) state_ = State::finished;
 }
 

@@ -14,7 +14,11 @@
 
 namespace gamekeeper {
 
+struct Upgrade;
+
 enum class CloseCode : std::uint16_t {
+  protocolError = 1002,
+  notUtf8 = 1007,
   policyViolation = 1008,
   tooLarge = 1009,
   internalError = 1011,
@@ -76,14 +80,14 @@ class Connection final : public Outbox {
  private:
   enum class State : std::uint8_t { open, closing, lingering, finished };
 
-  void writeFrame(std::uint8_t opcode, std::string_view payload);
+  void writeFrame(FrameKind kind, std::string_view payload);
   void keepAlive(Time now);
   void linger(Time now);
 
   Admission admission_;
   Socket socket_;
   FrameReader reader_;
-  State state_ = State::open;
+  State state_;
   double messageAllowance_ = mostMessagesInBurst;
   std::uint64_t bytesHeard_ = 0;
   Time lastFlush_;

@@ -1,202 +1,128 @@
 #include "server/net/frame_reader.hpp"
 
-#include <boost/asio/execution.hpp>
-#include <boost/asio/io_context.hpp>
-#include <boost/beast/websocket/stream.hpp>
-
-#include <array>
-#include <new>
+#include <cstring>
 #include <span>
-#include <string>
-#include <utility>
 
 #include "server/net/socket.hpp"
-#include "server/net/upgrade.hpp"
+#include "sim/script/utf8.hpp"
 
 namespace gamekeeper {
+namespace {
 
-namespace asio = boost::asio;
-namespace beast = boost::beast;
-using boost::system::error_code;
+constexpr std::size_t maskBytes = 4;
+constexpr std::size_t longestShortPayload = 125;
 
-namespace stepping {
+std::uint64_t fromBigEndian(std::span<const char> bytes) {
+  std::uint64_t number = 0;
+  for (const char byte : bytes) number = number << 8 | static_cast<unsigned char>(byte);
+  return number;
+}
 
-/// Holds the next step of Beast's read, without allocating. Only one read runs, so there is never a second.
-class NextStep {
- public:
-  NextStep() = default;
-  NextStep(const NextStep&) = delete;
-  NextStep& operator=(const NextStep&) = delete;
-  ~NextStep() {
-    if (finish_) finish_(storage_.data(), nullptr);
+/// `masked` is the mask and then the payload, which is returned.
+std::string_view unmask(std::span<char> masked) {
+  const std::span<char> payload = masked.subspan(maskBytes);
+  std::uint32_t mask = 0;
+  std::memcpy(&mask, masked.data(), maskBytes);
+  std::size_t index = 0;
+  for (std::uint32_t word = 0; index + maskBytes <= payload.size(); index += maskBytes) {
+    std::memcpy(&word, &payload[index], maskBytes);
+    word ^= mask;
+    std::memcpy(&payload[index], &word, maskBytes);
   }
+  for (; index < payload.size(); ++index)
+    payload[index] = static_cast<char>(payload[index] ^ masked[index % maskBytes]);
+  return {payload.data(), payload.size()};
+}
 
-  /// `step` takes a count of bytes: those read into `wanted`, if that is not empty.
-  template <class Step>
-  void set(Step step, std::span<char> wanted = {}) {
-    static_assert(sizeof(Step) <= sizeof storage_ && alignof(Step) <= alignof(std::max_align_t));
-    new (storage_.data()) Step(std::move(step));
-    wanted_ = wanted;
-    finish_ = [](void* storage, const std::size_t* bytes) {
-      // It is moved out first, because running it sets the step after.
-      Step* stored = std::launder(static_cast<Step*>(storage));
-      Step taken(std::move(*stored));
-      std::destroy_at(stored);
-      if (bytes) taken(*bytes);
-    };
+/// Those that the registry of close codes lets a peer send.
+bool isSendableCloseCode(std::uint64_t code) {
+  return (code >= 1000 && code <= 1003) || (code >= 1007 && code <= 1014) || (code >= 3000 && code <= 4999);
+}
+
+FrameReader::Reading readClose(std::string_view payload) {
+  const std::string_view code = payload.substr(0, 2);
+  if (!payload.empty() && !isSendableCloseCode(fromBigEndian(code))) return {FrameReader::Status::broken};
+  if (!scripting::isUtf8(payload.substr(code.size()))) return {FrameReader::Status::notUtf8};
+  return {FrameReader::Status::closed, code};
+}
+
+}  // namespace
+
+/// Up to the mask.
+struct FrameReader::Header {
+  FrameKind kind{};
+  bool isFinal = false;
+  /// Masked, with no reserved bit, and with its length in as few bytes as it can be.
+  bool isWellFormed = false;
+  std::size_t bytes = 0;
+  std::uint64_t payloadBytes = 0;
+
+  /// None until enough has come.
+  static std::optional<Header> at(std::span<const char> input) {
+    if (input.size() < 2) return std::nullopt;
+    const auto first = static_cast<unsigned char>(input[0]);
+    const auto second = static_cast<unsigned char>(input[1]);
+    Header header{static_cast<FrameKind>(first & 0x0f), (first & 0x80) != 0,
+                  (first & 0x70) == 0 && (second & 0x80) != 0, 2, second & 0x7fU};
+    if (header.payloadBytes <= longestShortPayload) return header;
+    const bool inTwoBytes = header.payloadBytes == longestShortPayload + 1;
+    header.bytes += inTwoBytes ? 2 : 8;
+    if (input.size() < header.bytes) return std::nullopt;
+    header.payloadBytes = fromBigEndian(input.subspan(2, header.bytes - 2));
+    header.isWellFormed &= header.payloadBytes > (inTwoBytes ? longestShortPayload : UINT16_MAX);
+    return header;
   }
-
-  bool pending() const { return finish_ != nullptr; }
-  std::span<char> wanted() const { return wanted_; }
-  void run(std::size_t bytes) { std::exchange(finish_, nullptr)(storage_.data(), &bytes); }
-
- private:
-  /// Runs the step with the bytes, if there are any, and destroys it.
-  void (*finish_)(void* storage, const std::size_t* bytes) = nullptr;
-  std::span<char> wanted_;
-  alignas(std::max_align_t) std::array<std::byte, 320> storage_{};
 };
 
-/// An Asio executor that runs nothing itself, and leaves the work as the next step.
-class StepExecutor {
- public:
-  explicit StepExecutor(NextStep& next) : next_(&next) {}
-
-  template <class Work>
-  void execute(Work work) const {
-    next_->set([work = std::move(work)](std::size_t /*bytes*/) mutable { work(); });
-  }
-
-  /// Beast wants a context for its timer, which is never started. This one is never run.
-  static asio::execution_context& query(asio::execution::context_t /*property*/) {
-    static asio::io_context unused;
-    return unused;
-  }
-  static constexpr asio::execution::blocking_t query(asio::execution::blocking_t /*property*/) {
-    return asio::execution::blocking_t::never;
-  }
-  StepExecutor require(asio::execution::blocking_t::never_t /*property*/) const { return *this; }
-  friend bool operator==(const StepExecutor&, const StepExecutor&) = default;
-
- private:
-  NextStep* next_;
-};
-
-/// The stream under Beast's. The names are Asio's.
-class Layer {
- public:
-  using executor_type = StepExecutor;
-
-  Layer(Socket& socket, NextStep& next) : socket_(socket), next_(next) {}
-
-  executor_type get_executor() const { return StepExecutor(next_); }
-
-  template <class Buffers, class Handler>
-  void async_read_some(const Buffers& buffers, Handler&& handler) {
-    const asio::mutable_buffer first = beast::buffers_front(buffers);
-    next_.set([handler = std::forward<Handler>(handler)](std::size_t bytes) mutable { handler(error_code{}, bytes); },
-              {static_cast<char*>(first.data()), first.size()});
-  }
-
-  template <class Buffers, class Handler>
-  void async_write_some(const Buffers& buffers, Handler&& handler) {
-    const std::size_t bytes = write_some(buffers);
-    get_executor().execute(beast::bind_front_handler(std::forward<Handler>(handler), error_code{}, bytes));
-  }
-
-  template <class Buffers>
-  std::size_t write_some(const Buffers& buffers, error_code& error) {
-    error = {};
-    return write_some(buffers);
-  }
-
-  template <class Buffers>
-  std::size_t write_some(const Buffers& buffers) {
-    for (const asio::const_buffer buffer : beast::buffers_range_ref(buffers)) {
-      socket_.write({static_cast<const char*>(buffer.data()), buffer.size()});
+FrameReader::Reading FrameReader::read(Socket& socket) {
+  while (true) {
+    const std::span<char> input = socket.unread();
+    const auto header = Header::at(input);
+    if (const auto fault = header ? faultOf(*header) : std::nullopt) return {*fault};
+    if (header && input.size() >= header->bytes + maskBytes + header->payloadBytes) {
+      const std::span<char> masked = input.subspan(header->bytes, maskBytes + header->payloadBytes);
+      socket.take(header->bytes + masked.size());
+      if (const auto reading = take(*header, unmask(masked))) return *reading;
+      continue;
     }
-    return beast::buffer_bytes(buffers);
+    const std::size_t bytes = socket.read();
+    if (bytes == 0) return {Status::waiting};
+    bytesRead_ += bytes;
   }
+}
 
-  // The handshake requires these of its stream, but reads nothing, since it is given the request.
-  template <class Buffers>
-  std::size_t read_some(const Buffers& buffers, error_code& error);
-  template <class Buffers>
-  std::size_t read_some(const Buffers& buffers);
-
-  // The socket's owner closes it, once the output has gone.
-  friend void beast_close_socket(Layer& /*layer*/) {}
-  friend void teardown(beast::role_type /*role*/, Layer& /*layer*/, error_code& error) { error = {}; }
-  template <class Handler>
-  friend void async_teardown(beast::role_type /*role*/, Layer& layer, Handler&& handler) {
-    layer.get_executor().execute(beast::bind_front_handler(std::forward<Handler>(handler), error_code{}));
+std::optional<FrameReader::Status> FrameReader::faultOf(const Header& header) const {
+  if (!header.isWellFormed) return Status::broken;
+  switch (header.kind) {
+    case FrameKind::continuation:
+    case FrameKind::text:
+    case FrameKind::binary:
+      if (begun_.has_value() != (header.kind == FrameKind::continuation)) return Status::broken;
+      if (header.payloadBytes > largestMessage_ - (begun_ ? fragments_.size() : 0)) return Status::tooLarge;
+      return std::nullopt;
+    case FrameKind::close:
+    case FrameKind::ping:
+    case FrameKind::pong:
+      if (header.isFinal && header.payloadBytes <= longestShortPayload) return std::nullopt;
   }
+  return Status::broken;
+}
 
- private:
-  Socket& socket_;
-  NextStep& next_;
-};
+/// None for a pong, or for a fragment with more to come.
+std::optional<FrameReader::Reading> FrameReader::take(const Header& header, std::string_view payload) {
+  if (header.kind == FrameKind::pong) return std::nullopt;
+  if (header.kind == FrameKind::ping) return Reading{Status::ping, payload};
+  if (header.kind == FrameKind::close) return readClose(payload);
 
-}  // namespace stepping
-
-class FrameReader::Parts {
- public:
-  Parts(Socket& socket, const Upgrade& upgrade, std::size_t largestMessage)
-      : socket_(socket), largestMessage_(largestMessage), stream_(socket, next_) {
-    // The size is checked here instead, so that the close can give a reason.
-    stream_.read_message_max(0);
-    stream_.set_option(beast::websocket::stream_base::decorator(
-        [](beast::websocket::response_type& response) { response.set(beast::http::field::server, "Gamekeeper"); }));
-    stream_.accept(upgrade.request, error_);
+  const FrameKind kind = begun_.value_or(header.kind);
+  if (begun_ || !header.isFinal) {
+    if (!begun_) fragments_.clear();
+    payload = fragments_.append(payload);
+    begun_ = header.isFinal ? std::nullopt : std::optional(kind);
+    if (begun_) return std::nullopt;
   }
-
-  Status read() {
-    if (std::exchange(whole_, false)) size_ = 0;
-    while (!error_) {
-      if (size_ > largestMessage_) return Status::tooLarge;
-      if (whole_) return Status::message;
-      if (!next_.pending()) startReading();
-      std::size_t bytes = 0;
-      if (!next_.wanted().empty()) {
-        bytes = socket_.read(next_.wanted());
-        if (bytes == 0) return Status::waiting;
-        bytesRead_ += bytes;
-      }
-      next_.run(bytes);
-    }
-    return Status::closed;
-  }
-
-  std::string_view message() const { return {buffer_.data(), size_}; }
-  std::uint64_t bytesRead() const { return bytesRead_; }
-
- private:
-  void startReading() {
-    if (size_ == buffer_.size()) buffer_.resize(std::min(std::max<std::size_t>(size_ * 2, 128), largestMessage_ + 1));
-    stream_.async_read_some(asio::buffer(buffer_) + size_, [this](error_code error, std::size_t bytes) {
-      error_ = error;
-      size_ += bytes;
-      whole_ = !error && stream_.is_message_done();
-    });
-  }
-
-  Socket& socket_;
-  std::size_t largestMessage_;
-  error_code error_;
-  bool whole_ = false;
-  std::size_t size_ = 0;
-  std::uint64_t bytesRead_ = 0;
-  std::string buffer_;
-  stepping::NextStep next_;
-  beast::websocket::stream<stepping::Layer, false> stream_;
-};
-
-FrameReader::FrameReader(Socket& socket, const Upgrade& upgrade, std::size_t largestMessage)
-    : parts_(std::make_unique<Parts>(socket, upgrade, largestMessage)) {}
-FrameReader::~FrameReader() = default;
-
-FrameReader::Status FrameReader::read() { return parts_->read(); }
-std::string_view FrameReader::message() const { return parts_->message(); }
-std::uint64_t FrameReader::bytesRead() const { return parts_->bytesRead(); }
+  if (kind == FrameKind::text && !scripting::isUtf8(payload)) return Reading{Status::notUtf8};
+  return Reading{Status::message, payload};
+}
 
 }  // namespace gamekeeper

@@ -13,15 +13,25 @@
 namespace gamekeeper {
 namespace {
 
-/// Nearly every write goes out whole, so a thread's sockets take turns with one buffer, which stays in the cache.
-thread_local std::string spareOutput;
+// Nearly every message comes and goes whole, so a thread's sockets take turns with two buffers, which stay in the
+// cache.
+thread_local std::vector<char> spareInput;
+thread_local std::vector<char> spareOutput;
+
+constexpr std::size_t smallestReadBytes = 2048;
+
+/// Leaves `buffer` with no memory, and `spare` with the larger of the two.
+void giveBack(std::vector<char>& buffer, std::vector<char>& spare) {
+  if (buffer.capacity() > spare.capacity()) spare.swap(buffer);
+  buffer = std::vector<char>();
+}
 
 bool failedForGood() { return errno != EAGAIN && errno != EINTR; }
 
 }  // namespace
 
-Socket::Socket(Descriptor descriptor, std::string early)
-    : descriptor_(std::move(descriptor)), early_(std::move(early)) {
+Socket::Socket(Descriptor descriptor, std::string_view early)
+    : descriptor_(std::move(descriptor)), input_(early.begin(), early.end()), received_(early.size()) {
   const int on = 1;
   setsockopt(descriptor_.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
   // Left alone, the kernel would queue megabytes of stale ticks for a reader that has stalled.
@@ -29,24 +39,35 @@ Socket::Socket(Descriptor descriptor, std::string early)
   setsockopt(descriptor_.get(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &mostQueued, sizeof mostQueued);
 }
 
-std::size_t Socket::read(std::span<char> into) {
-  if (!early_.empty()) {
-    const std::size_t count = early_.copy(into.data(), into.size());
-    early_.erase(0, count);
-    return count;
+void Socket::makeRoomToRead() {
+  if (input_.empty()) input_.swap(spareInput);
+  if (taken_ > 0) std::ranges::copy(unread(), input_.begin());
+  received_ -= std::exchange(taken_, 0);
+  if (input_.size() < received_ + smallestReadBytes) input_.resize(received_ + 2 * smallestReadBytes);
+}
+
+std::size_t Socket::read() {
+  std::size_t count = 0;
+  if (readBudget_ > 0 && !ended_) {
+    makeRoomToRead();
+    const std::size_t room = input_.size() - received_;
+    const ssize_t result = recv(descriptor_.get(), input_.data() + received_, room, MSG_DONTWAIT);
+    if (result == 0 || (result < 0 && failedForGood())) ended_ = true;
+    count = static_cast<std::size_t>(std::max<ssize_t>(result, 0));
+    gamekeeper::count(Counter::bytesReceived, count);
+    received_ += count;
+    readBudget_ = count < room ? 0 : readBudget_ - std::min(count, readBudget_);
   }
-  if (readBudget_ == 0 || ended_) return 0;
-  const ssize_t result = recv(descriptor_.get(), into.data(), into.size(), MSG_DONTWAIT);
-  if (result == 0 || (result < 0 && failedForGood())) ended_ = true;
-  const auto count = static_cast<std::size_t>(std::max<ssize_t>(result, 0));
-  gamekeeper::count(Counter::bytesReceived, count);
-  readBudget_ = count < into.size() ? 0 : readBudget_ - std::min(count, readBudget_);
+  if (taken_ == received_) {
+    taken_ = received_ = 0;
+    giveBack(input_, spareInput);
+  }
   return count;
 }
 
 void Socket::write(std::string_view bytes) {
-  if (output_.empty()) output_.swap(spareOutput);
-  output_.append(bytes);
+  if (output_.capacity() == 0) output_.swap(spareOutput);
+  output_.insert(output_.end(), bytes.begin(), bytes.end());
 }
 
 std::size_t Socket::flush() {
@@ -60,12 +81,11 @@ std::size_t Socket::flush() {
     sent_ = output_.size();
   }
   if (unsent() == 0) {
-    std::string drained = std::exchange(output_, {});
-    drained.clear();
-    if (drained.capacity() > spareOutput.capacity()) spareOutput.swap(drained);
+    output_.clear();
+    giveBack(output_, spareOutput);
     sent_ = 0;
   } else if (sent_ >= unsent()) {
-    output_.erase(0, std::exchange(sent_, 0));
+    output_.erase(output_.begin(), output_.begin() + static_cast<std::ptrdiff_t>(std::exchange(sent_, 0)));
   }
   return count;
 }

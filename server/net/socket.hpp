@@ -3,8 +3,8 @@
 
 #include <cstddef>
 #include <span>
-#include <string>
 #include <string_view>
+#include <vector>
 
 #include "server/net/descriptor.hpp"
 
@@ -13,7 +13,7 @@ namespace gamekeeper {
 class Socket {
  public:
   /// `early` are bytes that were already read from it.
-  Socket(Descriptor descriptor, std::string early);
+  Socket(Descriptor descriptor, std::string_view early);
 
   int descriptor() const { return descriptor_.get(); }
   /// The peer has gone, or has said that it will send no more.
@@ -22,8 +22,11 @@ class Socket {
   /// Allows reading up to `budget` bytes. Reading stops by itself at a short read, which saves the call that would
   /// fail.
   void allowReading(std::size_t budget) { readBudget_ = budget; }
-  /// Returns 0 when there is nothing to read for now.
-  std::size_t read(std::span<char> into);
+  /// Adds to `unread`, which may move. Returns how many bytes came, and 0 when there are none for now.
+  std::size_t read();
+  std::span<char> unread() { return {input_.data() + taken_, received_ - taken_}; }
+  /// Drops the start of `unread`. Those bytes stay where they are until the next read.
+  void take(std::size_t bytes) { taken_ += bytes; }
 
   /// Adds to the output, which `flush` sends.
   void write(std::string_view bytes);
@@ -34,11 +37,15 @@ class Socket {
   void endOutput();
 
  private:
+  void makeRoomToRead();
+
   Descriptor descriptor_;
   bool ended_ = false;
   std::size_t readBudget_ = 0;
-  std::string early_;
-  std::string output_;
+  std::vector<char> input_;
+  std::size_t taken_ = 0;
+  std::size_t received_ = 0;
+  std::vector<char> output_;
   std::size_t sent_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 
 namespace gamekeeper::scripting {
 namespace {
@@ -27,6 +28,11 @@ std::size_t characterSize(std::string_view text) {
 }  // namespace
 
 bool isUtf8(std::string_view text) {
+  // Every input of every player comes here, and nearly all of that is ASCII.
+  for (std::uint64_t eight = 0; text.size() >= sizeof eight; text.remove_prefix(sizeof eight)) {
+    std::memcpy(&eight, text.data(), sizeof eight);
+    if ((eight & 0x8080'8080'8080'8080) != 0) break;
+  }
   while (!text.empty() && characterSize(text) > 0) text.remove_prefix(characterSize(text));
   return text.empty();
 }

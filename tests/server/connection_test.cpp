@@ -76,6 +76,48 @@ TEST(Connection, MessagesArriveWholeHoweverTheirBytesAreCut) {
   });
 }
 
+TEST(Connection, EachFrameThatEndsItGetsTheRightCloseCode) {
+  using namespace std::string_literals;
+  const std::string begun = clientFrame(Opcode::text, "{", false);
+  const std::vector<std::pair<std::string, int>> endings{
+      {clientFrame(Opcode::close, ""), 1000},
+      {clientFrame(Opcode::close, "\x0f\xa0 bye"), 4000},
+      {clientFrame(Opcode::close, "\x03"), 1002},
+      {clientFrame(Opcode::close, "\x03\xed"), 1002},
+      {clientFrame(Opcode::close, "\x03\xe8\xff"), 1007},
+      {clientFrame(Opcode{3}, "{}"), 1002},
+      {clientFrame(Opcode{11}, ""), 1002},
+      {clientFrame(Opcode{0x41}, "a reserved bit"), 1002},
+      {clientFrame(Opcode::continuation, "{}"), 1002},
+      {begun + clientFrame(Opcode::text, "}"), 1002},
+      {clientFrame(Opcode::ping, "", false), 1002},
+      {clientFrame(Opcode::ping, std::string(126, 'x')), 1002},
+      {"\x81\x02{}", 1002},
+      {"\x81\xfe\0\x02mask{}"s, 1002},
+      {"\x81\xff\0\0\0\0\0\0\x01\0"s, 1002},
+      {"\x81\xff\xff\xff\xff\xff\xff\xff\xff\xff", 1009},
+      {begun + clientFrame(Opcode::continuation, std::string(largestRequestBytes, ' ')), 1009},
+      {clientFrame(Opcode::text, "eight or more, then \xed\xa0\x80 and more"), 1007},
+      {begun + clientFrame(Opcode::continuation, "\xc3"), 1007},
+  };
+  for (const auto& [bytes, code] : endings) {
+    Link link;
+    link.peerSends(bytes + clientFrame(Opcode::text, "{}"));
+    EXPECT_THAT(link.turn(), IsEmpty());
+    const std::string wanted{static_cast<char>(code >> 8), static_cast<char>(code)};
+    EXPECT_THAT(link.peerGets(Opcode::close), ElementsAre(::testing::StartsWith(wanted)))
+        << ::testing::PrintToString(bytes);
+  }
+}
+
+TEST(Connection, ALetterMayBeCutBetweenFragmentsAndAMessageMayBeTheLargest) {
+  Link link;
+  const std::string largest(largestRequestBytes, 'x');
+  link.peerSends(clientFrame(Opcode::text, "\xc3", false) + clientFrame(Opcode::continuation, "\xa9") +
+                 clientFrame(Opcode::binary, "\xff") + clientFrame(Opcode::text, largest));
+  EXPECT_THAT(link.turn(), ElementsAre("é", "\xff", largest));
+}
+
 TEST(Connection, ItSendsSomethingEveryFewSecondsEvenToAClientThatKeepsSending) {
   Link link;
   for (int stretch = 0; stretch < 10; ++stretch) {
