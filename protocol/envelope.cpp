@@ -48,6 +48,15 @@ class Collector {
   Values values;
   bool isObject = false;
 
+  /// Keeps the texts' memory.
+  void clear() {
+    for (Value& value : values) value.kind = Value::Kind::absent;
+    isObject = false;
+    current_ = nullptr;
+    depth_ = 0;
+    pieces_.clear();
+  }
+
   bool on_object_begin(Failure& /*failure*/) {
     if (depth_ == 0) isObject = true;
     return enter(Value::Kind::other);
@@ -57,11 +66,7 @@ class Collector {
   bool on_array_end(std::size_t /*size*/, Failure& /*failure*/) { return --depth_ >= 0; }
 
   bool on_key(std::string_view last, std::size_t /*size*/, Failure& /*failure*/) {
-    if (depth_ == 1) {
-      const auto* found = std::ranges::find(allNames<Member>, pieces_.empty() ? last : pieces_.append(last));
-      const auto index = static_cast<std::size_t>(found - allNames<Member>.begin());
-      current_ = index < values.size() ? &values[index] : nullptr;
-    }
+    if (depth_ == 1) current_ = valueNamed(pieces_.empty() ? last : pieces_.append(last));
     pieces_.clear();
     return true;
   }
@@ -97,6 +102,15 @@ class Collector {
   static bool on_comment(std::string_view /*text*/, Failure& /*failure*/) { return true; }
 
  private:
+  Value* valueNamed(std::string_view key) {
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      const std::string_view name = allNames<Member>[index];
+      // The first letter settles most without a call.
+      if (name.size() == key.size() && name.front() == key.front() && name == key) return &values[index];
+    }
+    return nullptr;
+  }
+
   bool enter(Value::Kind kind) { return take(kind) && ++depth_ > 0; }
   bool take(double number) { return take(Value::Kind::number, number); }
 
@@ -178,6 +192,8 @@ class Reader {
   template <class Enum>
   Enum word(Member member) const {
     const std::string_view text = at(member).kind == Value::Kind::text ? std::string_view(at(member).text) : "";
+    const auto* exact = std::ranges::find(allNames<Enum>, text);
+    if (exact != allNames<Enum>.end()) return static_cast<Enum>(exact - allNames<Enum>.begin());
     const auto found = named<Enum>(text);
     if (!found) refuse(member, suggestName(allNames<Enum>, text));
     return *found;
@@ -193,9 +209,10 @@ class Reader {
 
   double axis(Member member, double least) const {
     const Value& value = at(member);
+    if (!value) return 0;
     // An engine's single-precision arithmetic overshoots a little.
     const double held = std::clamp(value.number, least, 1.0);
-    if (value && (value.kind != Value::Kind::number || std::abs(held - value.number) > 1e-3)) {
+    if (value.kind != Value::Kind::number || std::abs(held - value.number) > 1e-3) {
       refuse(member, fmt::format("use a number from {} to 1", least));
     }
     return held;
@@ -222,13 +239,23 @@ class Reader {
   const Values& values_;
 };
 
+/// The thread's one parser, since making one costs as much as reading an input.
+boost::json::basic_parser<Collector>& freshParser() {
+  thread_local boost::json::basic_parser<Collector> parser([] {
+    boost::json::parse_options options;
+    options.max_depth = deepestJson;
+    return options;
+  }());
+  parser.reset();
+  parser.handler().clear();
+  return parser;
+}
+
 }  // namespace
 
 Envelope readEnvelope(std::string_view text, std::optional<Controls> controls) {
   Envelope envelope;
-  boost::json::parse_options options;
-  options.max_depth = deepestJson;
-  boost::json::basic_parser<Collector> parser(options);
+  auto& parser = freshParser();
   Collector::Failure problem;
   const bool whole = parser.write_some(false, text.data(), text.size(), problem) == text.size() && !problem;
   const Reader reader(parser.handler().values);
