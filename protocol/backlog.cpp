@@ -22,8 +22,6 @@ void Backlog::add(const Event& event, Tick tick) {
   texts_ += ',';
 }
 
-void Backlog::markWanted(EventNumber number) { (entries_.end() - 1 - (newest_ - number))->wanted = true; }
-
 void Backlog::forgetBefore(Tick tick) {
   while (firstKept_ < entries_.size() &&
          (entries_[firstKept_].tick < tick || texts_.size() - startOf(firstKept_) > largestBacklogBytes)) {
@@ -61,7 +59,6 @@ void Backlog::describe(Archive& archive) {
 void Backlog::saveEntries(Archive& archive) {
   thread_local std::string text;
   for (std::size_t index = firstKept_; index < entries_.size(); ++index) {
-    if (!entries_[index].wanted) continue;
     text = textAt(index);
     archive(entries_[index].number, entries_[index].tick, text);
   }
@@ -70,7 +67,7 @@ void Backlog::saveEntries(Archive& archive) {
 }
 
 void Backlog::restoreEntries(Archive& archive) {
-  Entry entry{.wanted = true};
+  Entry entry;
   for (archive(entry.number); entry.number != 0; archive(entry.number)) {
     std::string text;
     archive(entry.tick, text);

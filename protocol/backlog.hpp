@@ -18,8 +18,6 @@ class Backlog {
  public:
   /// Gives it the next number.
   void add(const Event& event, Tick tick);
-  /// Says that some client is to get a recent event. Only those are saved.
-  void markWanted(EventNumber number);
   /// Leaves this many numbers unused.
   void skip(std::int64_t numbers) { newest_ += numbers; }
   /// Forgets the events before a tick, and the oldest beyond the size limit.
@@ -38,7 +36,6 @@ class Backlog {
     EventNumber number = 0;
     Tick tick = 0;
     std::size_t start = 0;
-    bool wanted = false;
   };
 
   std::size_t startOf(std::size_t index) const {

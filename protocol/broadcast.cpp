@@ -5,6 +5,7 @@
 
 #include "protocol/parts.hpp"
 #include "protocol/patch.hpp"
+#include "sim/core/facts_jotter.hpp"
 #include "sim/rules/minds.hpp"
 #include "sim/rules/show.hpp"
 
@@ -12,8 +13,28 @@ namespace gamekeeper {
 namespace {
 
 // Scratch for one client's turn. A thread's rooms share it, so that it stays in the cache.
-thread_local Facts you;
-thread_local std::string message;
+thread_local Facts youScratch;
+thread_local std::string messageScratch;
+
+/// `opening` ends where the tick's number goes.
+std::string& startMessage(std::string_view opening, Tick tick) {
+  std::string& message = messageScratch;
+  message.clear();
+  Jotter jotter(message);
+  jotter.put(opening);
+  jotter.integer(tick);
+  jotter.put(',');
+  return jotter.flush();
+}
+
+void sendMessage(std::string& message, Outbox& outbox) {
+  closeJson(message, '}');
+  if (message.size() <= largestMessageBytes) {
+    outbox.send(message);
+  } else {
+    for (const std::string& part : splitIntoParts(message)) outbox.send(part);
+  }
+}
 
 }  // namespace
 
@@ -30,7 +51,7 @@ bool Feed::restart(std::optional<EventNumber> after) {
 }
 
 void Feed::describe(Archive& archive) {
-  archive(player_, seesEverything_, ack_, subscriptions_, events_, lastSent_, lastForgotten_);
+  archive(player_, seesEverything_, motion_, ack_, subscriptions_, events_, lastSent_, lastForgotten_);
   if (!archive.restoring()) return;
   archive.require(std::ranges::is_sorted(events_));
   maybeSent_ = events_.empty() ? lastForgotten_ : events_.back();
@@ -53,8 +74,8 @@ std::vector<std::string> encodeMinds(const Match& match, bool withGuides) {
   return splitIntoParts(toJson(facts));
 }
 
-Broadcast::Broadcast(const Match& match, const WorldParts& world, Tick keepTicks)
-    : match_(match), world_(world), keepTicks_(keepTicks), state_(match) {}
+Broadcast::Broadcast(const Match& match, const WorldParts& world, Tick keepTicks, Demand demand)
+    : match_(match), world_(world), keepTicks_(keepTicks), demand_(std::move(demand)), state_(match) {}
 
 void Broadcast::update() {
   state_.update();
@@ -65,12 +86,18 @@ void Broadcast::update() {
 void Broadcast::rest() { takeEvents({}); }
 
 void Broadcast::takeEvents(std::span<const Event> ofMatch) {
-  matchEvents_ = ofMatch;
   std::swap(serverEvents_, announced_);
   announced_.clear();
-  firstEvent_ = backlog_.newest() + 1;
-  for (const auto events : {matchEvents_, serverEvents_.all()}) {
-    for (const Event& event : events) backlog_.add(event, match_.stage().tick);
+  news_.clear();
+  for (const auto events : {ofMatch, serverEvents_.all()}) {
+    for (const Event& event : events) {
+      if (demand_(event)) {
+        backlog_.add(event, match_.stage().tick);
+        news_.emplace_back(backlog_.newest(), &event);
+      } else {
+        backlog_.skip(1);
+      }
+    }
   }
 }
 
@@ -80,100 +107,97 @@ void Broadcast::skipEventNumbers(std::int64_t crashes) {
   backlog_.skip(crashes * numbersPerCrash);
 }
 
-void Broadcast::noteEvents(Feed& feed, View view) {
+void Broadcast::noteEvents(Feed& feed, const Outlook& outlook) {
   if (!feed.events_.empty() && feed.events_.front() <= backlog_.forgotten()) {
     const auto firstKept = std::ranges::upper_bound(feed.events_, backlog_.forgotten());
     feed.lastForgotten_ = *(firstKept - 1);
     feed.events_.erase(feed.events_.begin(), firstKept);
   }
-  EventNumber number = firstEvent_;
-  for (const auto events : {matchEvents_, serverEvents_.all()}) {
-    for (const Event& event : events) {
-      const bool isOwn = event.only != PlayerId::none && event.only == feed.player_;
-      if (isOwn || (feed.subscriptions_.wants(event) && match_.sees(view, event))) {
-        feed.events_.push_back(number);
-        backlog_.markWanted(number);
-      }
-      ++number;
+  for (const auto& [number, event] : news_) {
+    if (feed.wants(*event) && (event->only != PlayerId::none || state_.sees(outlook, *event))) {
+      feed.events_.push_back(number);
     }
   }
 }
 
+const Facts& Broadcast::freshYou(const Feed& feed) const {
+  Facts& you = youScratch;
+  you.clear();
+  const Player* player = match_.findPlayer(feed.player_);
+  if (player == nullptr) return you;
+  showYou(match_, *player, you);
+  const int place = match_.game().viewRadius ? state_.horizon().placeOf(player->entity) : 0;
+  if (place > 0) you.integer("place", place);
+  return you;
+}
+
 void Broadcast::write(Feed& feed, Outbox& outbox) {
-  const View view = viewOf(feed);
-  noteEvents(feed, view);
+  const Outlook outlook = outlookFor(feed);
+  noteEvents(feed, outlook);
   // A large world goes out only as fast as the client takes it, so that it is never copied whole for each.
   while (feed.worldPartsSent_ < world_.size() && outbox.unsent() < backedUpBytes) {
     outbox.send(world_[feed.worldPartsSent_++]);
   }
   if (outbox.unsent() >= backedUpBytes) return;
 
-  const bool unbroken = feed.view_ == view && feed.lastForgotten_ <= feed.lastSent_;
+  const bool unbroken = feed.outlook_ == outlook && feed.lastForgotten_ <= feed.lastSent_;
   if (unbroken && feed.syncedOn_ == match_.stage().tick) {
     writeTick(feed, false, outbox);
     return;
   }
-  you.clear();
-  if (const Player* player = match_.findPlayer(feed.player_)) showYou(match_, *player, you);
   const bool synced = unbroken && feed.syncedOn_ == match_.stage().tick - 1;
   feed.syncedOn_ = match_.stage().tick;
-  feed.view_ = view;
+  feed.outlook_ = outlook;
   if (!synced) writeSnapshot(feed, outbox);
   // Events wait for the tick after a snapshot, unless the client is getting nothing but snapshots.
   const bool hasWaited = std::exchange(feed.justSnapped_, !synced);
   if (synced || hasWaited) writeTick(feed, synced, outbox);
-  // Even with no change, since the keys of a script's facts last only a tick.
-  std::swap(feed.you_, you);
-}
-
-void Broadcast::sendMessage(Outbox& outbox) {
-  closeJson(message, '}');
-  if (message.size() <= largestMessageBytes) {
-    outbox.send(message);
-  } else {
-    for (const std::string& part : splitIntoParts(message)) outbox.send(part);
-  }
-}
-
-void Broadcast::startMessage(std::string_view type) {
-  message.assign(R"({"type":")").append(type).append(R"(","tick":)");
-  appendInteger(message, match_.stage().tick);
-  message += ',';
 }
 
 void Broadcast::writeSnapshot(Feed& feed, Outbox& outbox) {
-  startMessage("snapshot");
+  std::string& message = startMessage(R"({"type":"snapshot","tick":)", match_.stage().tick);
   if (feed.lastForgotten_ > feed.lastSent_) {
     message += R"("missed":true,)";
     feed.lastSent_ = feed.lastForgotten_;
   }
   message += R"("state":{)";
-  state_.appendSnapshot(message, feed.view_);
+  state_.appendSnapshot(message, feed.outlook_);
   message += R"("you":{)";
-  appendMembers(message, you);
+  feed.you_.assign(freshYou(feed));
+  appendMembers(message, feed.you_);
   closeJson(message, '}');
   message += '}';
-  sendMessage(outbox);
+  sendMessage(message, outbox);
 }
 
 void Broadcast::writeTick(Feed& feed, bool withPatch, Outbox& outbox) {
-  startMessage("tick");
+  std::string& message = startMessage(R"({"type":"tick","tick":)", match_.stage().tick);
   const std::size_t bare = message.size();
   if (feed.ack_ && !std::exchange(feed.ackSent_, true)) {
-    message += R"("ack":)";
-    appendInteger(message, *feed.ack_);
-    message += ',';
+    Jotter jotter(message);
+    jotter.key("ack");
+    jotter.integer(*feed.ack_);
+    jotter.put(',');
+    jotter.flush();
   }
-  appendUnlessEmpty(message, "patch", [&] {
-    if (!withPatch) return;
-    message += state_.patch(feed.view_);
-    appendUnlessEmpty(message, "you", [&] { appendPatchMembers(message, feed.you_, you); });
-  });
-  appendEvents(feed);
-  if (message.size() > bare) sendMessage(outbox);
+  if (withPatch) appendChanges(message, feed);
+  appendEvents(message, feed);
+  if (message.size() > bare) sendMessage(message, outbox);
 }
 
-void Broadcast::appendEvents(Feed& feed) {
+void Broadcast::appendChanges(std::string& message, Feed& feed) {
+  const StateEncoder::Changes& changes = state_.changes(feed.outlook_, feed.motion_);
+  appendUnlessEmpty(message, "patch", [&] {
+    message += changes.patch;
+    const Facts& you = freshYou(feed);
+    if (!you.identical(feed.you_)) appendUnlessEmpty(message, "you", [&] { catchUp(message, feed.you_, you); });
+  });
+  if (changes.motion.empty()) return;
+  message.append(R"("motion":[)").append(changes.motion).back() = ']';
+  message += ',';
+}
+
+void Broadcast::appendEvents(std::string& message, Feed& feed) {
   if (feed.events_.empty() || feed.events_.back() <= feed.lastSent_) return;
   message += R"("events":[)";
   for (auto next = std::ranges::upper_bound(feed.events_, feed.lastSent_); next != feed.events_.end(); ++next) {

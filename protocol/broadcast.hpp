@@ -1,9 +1,11 @@
 // Tells each of a room's clients what happened, tick by tick.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "protocol/backlog.hpp"
@@ -32,6 +34,11 @@ class Feed {
   void showEverything() { seesEverything_ = true; }
   bool seesEverything() const { return seesEverything_; }
   Subscriptions& subscriptions() { return subscriptions_; }
+  /// Whether it asked for the event or is named in it. It may still be unable to see it.
+  bool wants(const Event& event) const {
+    return event.only == PlayerId::none ? subscriptions_.wants(event) : event.only == player_;
+  }
+  void setMotion(MotionForm form) { motion_ = form; }
   void acknowledge(std::int64_t seq) {
     ack_ = seq;
     ackSent_ = false;
@@ -48,7 +55,8 @@ class Feed {
 
   PlayerId player_;
   bool seesEverything_ = false;
-  View view_{};
+  MotionForm motion_ = MotionForm::patch;
+  Outlook outlook_;
   /// The last tick whose state the client has.
   std::optional<Tick> syncedOn_;
   std::size_t worldPartsSent_ = 0;
@@ -76,8 +84,11 @@ std::vector<std::string> encodeMinds(const Match& match, bool withGuides);
 
 class Broadcast {
  public:
-  /// Both outlive it. Events are kept for `keepTicks`.
-  Broadcast(const Match& match, const WorldParts& world, Tick keepTicks);
+  /// Whether any feed `wants` an event. One that none does is neither encoded nor kept.
+  using Demand = std::function<bool(const Event&)>;
+
+  /// The match and the world outlive it. Events are kept for `keepTicks`.
+  Broadcast(const Match& match, const WorldParts& world, Tick keepTicks, Demand demand);
 
   /// Call it after every step, and then `write` or `skip` for every feed.
   void update();
@@ -87,7 +98,7 @@ class Broadcast {
   Events& announcements() { return announced_; }
   void write(Feed& feed, Outbox& outbox);
   /// For a client that is away: its events are noted for when it returns.
-  void skip(Feed& feed) { noteEvents(feed, viewOf(feed)); }
+  void skip(Feed& feed) { noteEvents(feed, outlookFor(feed)); }
   /// After a crash, passes over every number that the room's lost ticks can have used.
   void skipEventNumbers(std::int64_t crashes);
 
@@ -95,26 +106,28 @@ class Broadcast {
   void describe(Archive& archive) { archive(backlog_); }
 
  private:
-  View viewOf(const Feed& feed) const { return feed.seesEverything_ ? View::everything : match_.viewOf(feed.player_); }
+  Outlook outlookFor(const Feed& feed) const {
+    return feed.seesEverything_ ? Outlook{} : outlookOf(match_, feed.player_);
+  }
   void takeEvents(std::span<const Event> ofMatch);
-  void noteEvents(Feed& feed, View view);
-  void startMessage(std::string_view type);
-  static void sendMessage(Outbox& outbox);
+  void noteEvents(Feed& feed, const Outlook& outlook);
+  const Facts& freshYou(const Feed& feed) const;
   void writeSnapshot(Feed& feed, Outbox& outbox);
   void writeTick(Feed& feed, bool withPatch, Outbox& outbox);
-  void appendEvents(Feed& feed);
+  void appendChanges(std::string& message, Feed& feed);
+  void appendEvents(std::string& message, Feed& feed);
 
   const Match& match_;
   const WorldParts& world_;
   Tick keepTicks_;
-  StateEncoder state_;
+  Demand demand_;
+  /// This turn's events that somebody wants.
+  std::vector<std::pair<EventNumber, const Event*>> news_;
   Backlog backlog_;
   Events announced_;
-  /// This turn's: the match's, and then the server's.
-  std::span<const Event> matchEvents_;
+  /// Those that were announced before this turn.
   Events serverEvents_;
-  /// The number of the first of them.
-  EventNumber firstEvent_ = 1;
+  StateEncoder state_;
 };
 
 }  // namespace gamekeeper

@@ -1,9 +1,11 @@
 #include "protocol/parts.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
 #include "sim/core/facts_json.hpp"
+#include "sim/core/names.hpp"
 
 namespace gamekeeper {
 namespace {
@@ -73,7 +75,8 @@ class Splitter {
       part_.append(key).append(value) += ',';
       return;
     }
-    const bool joins = value.front() == '[' && (key == R"("events":)" || key == R"("rows":)" || key == R"("points":)");
+    constexpr auto joined = words(R"("events":)", R"("motion":)", R"("rows":)", R"("points":)");
+    const bool joins = value.front() == '[' && std::ranges::count(joined, key) > 0;
     if ((!joins && (value.front() != '{' || key.empty())) || !fitsAfter(opening_, key.size() + 2)) {
       throw std::length_error("a message has a value that is too large to send: " + std::string(key));
     }

@@ -10,6 +10,13 @@ namespace gamekeeper {
 /// Appends `"key":value,` for each member of the patch that turns `before` into `after`.
 void appendPatchMembers(std::string& out, const Facts& before, const Facts& after);
 
+/// Appends that patch, and makes `known` a copy of `fresh`.
+inline void catchUp(std::string& out, Facts& known, const Facts& fresh) {
+  if (known.identical(fresh)) return;
+  appendPatchMembers(out, known, fresh);
+  known.assign(fresh);
+}
+
 /// Appends `"key":{members},` with the members that `fill` appends, or nothing if it appends none.
 template <class Fill>
 void appendUnlessEmpty(std::string& out, Key key, Fill fill) {

@@ -142,6 +142,7 @@ Result<Entry> readEntry(RequestType type, std::string_view text, const Game& gam
     const Topics topics = subscribe.isObject() ? readTopics(subscribe["topics"], subscribe["modes"], game)
                                                : readTopics(subscribe, root["modes"], game);
     if (const auto set = entry.subscriptions.set(topics, true); !set) subscribe.fail(set.error().message);
+    entry.motion = root["motion"].choice(entry.motion);
     if (type == RequestType::watch) return entry;
     entry.applicant.name = readPlayerName(root["name"]);
     entry.applicant.team = readTeamIfAny(root["team"], game);

@@ -8,6 +8,7 @@
 
 #include "protocol/backlog.hpp"
 #include "protocol/envelope.hpp"
+#include "protocol/motion.hpp"
 #include "protocol/subscriptions.hpp"
 #include "sim/modes/mode_action.hpp"
 #include "sim/rules/match.hpp"
@@ -30,6 +31,7 @@ struct Entry {
   RequestType type = RequestType::join;
   Applicant applicant;
   Subscriptions subscriptions;
+  MotionForm motion = MotionForm::patch;
   /// For `watch`: whether the admin token came with it.
   bool isAdmin = false;
   /// For `create`.

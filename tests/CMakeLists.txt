@@ -47,6 +47,7 @@ target_link_libraries(match_hashes PRIVATE gamekeeper::rules)
 
 find_package(benchmark REQUIRED)
 file(GLOB micro_sources CONFIGURE_DEPENDS bench/micro/*.cpp)
+list(FILTER micro_sources EXCLUDE REGEX "/room_bench\\.cpp$")
 add_executable(micro_bench EXCLUDE_FROM_ALL ${micro_sources})
 target_link_libraries(micro_bench PRIVATE test_support benchmark::benchmark_main)
 set_target_properties(micro_bench PROPERTIES UNITY_BUILD ON)
@@ -93,6 +94,10 @@ target_link_libraries(room_simulator PRIVATE harness gamekeeper::server test_sup
 target_compile_options(room_simulator PRIVATE -O1)
 set_target_properties(room_simulator PROPERTIES UNITY_BUILD ON)
 add_test(NAME RoomSimulator COMMAND room_simulator 100 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+add_executable(room_bench EXCLUDE_FROM_ALL bench/micro/room_bench.cpp server/allocation/arcade.cpp)
+target_link_libraries(room_bench PRIVATE test_support harness gamekeeper::server benchmark::benchmark_main)
+set_target_properties(room_bench PROPERTIES UNITY_BUILD ON)
 
 file(GLOB workload_sources CONFIGURE_DEPENDS bench/workloads/*.cpp)
 add_executable(workloads EXCLUDE_FROM_ALL ${workload_sources})

@@ -72,7 +72,7 @@ void Narrator::openSnapshot(std::string& out) {
   state_.update();
   open(out, "snapshot");
   out += R"("state":{)";
-  state_.appendSnapshot(out, View::everything);
+  state_.appendSnapshot(out, Outlook{});
   out += R"("you":{}},)";
 }
 
@@ -81,7 +81,7 @@ void Narrator::openTick(std::string& out) {
   open(out, "tick");
   if (tick != snapshotTick_) {
     state_.update();
-    appendUnlessEmpty(out, "patch", [&] { out += state_.patch(View::everything); });
+    appendUnlessEmpty(out, "patch", [&] { out += state_.changes(Outlook{}, MotionForm::patch).patch; });
   }
   if (match_.events().empty()) return;
   out += R"("events":[)";

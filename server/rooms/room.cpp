@@ -28,7 +28,10 @@ Room::Room(NewRoom wanted, std::uint64_t seed, Premises premises)
       id_(randomLetters(16)),
       seed_(seed),
       match_(game_->game, seed, std::move(wanted.choices), hostForScripts(game_->game->name)),
-      broadcast_(match_, game_->world, match_.stage().ticksIn(backlogSeconds(match_.game()))),
+      broadcast_(match_, game_->world, match_.stage().ticksIn(backlogSeconds(match_.game())),
+                 [this](const Event& event) {
+                   return std::ranges::any_of(members_, [&](const Member& each) { return each.feed.wants(event); });
+                 }),
       expectsPlayerUntil_(match_.stage().ticksIn(wanted.waitSeconds)) {
   // A room that is being restored has taken over from another, and starts recording once it has its state.
   if (fence_.takeovers == 0) startRecording();
@@ -91,6 +94,7 @@ Result<Room::Member*> Room::enter(Entry& entry) {
     member = &members_.emplace_back(Feed(match_.players().back().id));
   }
   member->feed.subscriptions() = std::move(entry.subscriptions);
+  member->feed.setMotion(entry.motion);
   return member;
 }
 

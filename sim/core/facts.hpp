@@ -1,7 +1,10 @@
 // What the simulation shows to the outside, as a flat list that can be refilled and compared without allocating.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
@@ -50,6 +53,8 @@ class Facts {
   struct Fact {
     [[no_unique_address]] Key key;
     Type type = Type::integer;
+    /// With no padding, facts can be compared as bytes.
+    std::uint16_t unused = 0;
     /// The number; for a text, where it is kept; for an object or list, how many of the following facts it holds.
     std::int64_t value = 0;
 
@@ -99,26 +104,34 @@ class Facts {
     }
   }
 
-  void clear() {
-    count_ = 0;
-    texts_.clear();
+  void clear() { count_ = textBytes_ = 0; }
+  /// A quick test for no change. Facts that fail it may still say the same, in another order or with copied keys.
+  bool identical(const Facts& other) const {
+    return count_ == other.count_ && textBytes_ == other.textBytes_ &&
+           (count_ == 0 || std::memcmp(facts_.data(), other.facts_.data(), count_ * sizeof(Fact)) == 0) &&
+           std::equal(texts_.data(), texts_.data() + textBytes_, other.texts_.data());
   }
+  /// Becomes a copy, in the memory that it has if that is enough.
+  void assign(const Facts& other);
   std::span<const Fact> all() const { return {facts_.data(), count_}; }
   std::string_view textOf(const Fact& fact) const {
     return {texts_.data() + (fact.value >> 32), static_cast<std::uint32_t>(fact.value)};
   }
 
- private:
   /// Clamped to what a double holds exactly, which also turns NaN into a number.
   static std::int64_t rounded(double value) {
     constexpr double largest = 0x1p53 - 1;
-    if (value >= 0) return static_cast<std::int64_t>(value < largest ? value + 0.5 : largest);
-    return static_cast<std::int64_t>(value > -largest ? value - 0.5 : -largest);
+    // Signs are as good as random, so the usual case has no branch on them.
+    if (std::abs(value) < largest) return static_cast<std::int64_t>(value + std::copysign(0.5, value));
+    return static_cast<std::int64_t>(value > 0 ? largest : -largest);
   }
+
+ private:
+  static_assert(sizeof(Fact) == sizeof(const char*) + 16);
 
   void add(Key key, Type type, std::int64_t value) {
     // Written in place: a temporary would be stored field by field and loaded whole, which stalls the processor.
-    if (count_ == facts_.size()) facts_.resize(count_ + count_ / 2 + 4);
+    if (facts_.data() + count_ == facts_.data() + facts_.size()) makeRoom(count_ + 1, 0);
     Fact& fact = facts_[count_++];
     fact.key = key;
     fact.type = type;
@@ -126,14 +139,20 @@ class Facts {
   }
 
   std::int64_t keep(std::string_view value) {
-    const auto place = static_cast<std::int64_t>((std::uint64_t{texts_.size()} << 32) | value.size());
-    texts_.append(value);
+    const auto place = static_cast<std::int64_t>((std::uint64_t{textBytes_} << 32) | value.size());
+    if (textBytes_ + value.size() > texts_.size()) makeRoom(0, textBytes_ + value.size());
+    std::ranges::copy(value, texts_.data() + textBytes_);
+    textBytes_ += value.size();
     return place;
   }
 
+  /// For at least that much, and some to spare.
+  void makeRoom(std::size_t facts, std::size_t textBytes);
+
   std::vector<Fact> facts_;
   std::size_t count_ = 0;
-  std::string texts_;
+  std::vector<char> texts_;
+  std::size_t textBytes_ = 0;
 };
 
 }  // namespace gamekeeper

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,8 @@ struct Game {
   bool lateJoin = true;
   /// Whether a server keeps a recording of each round.
   bool record = false;
+  /// How far from their own entity players are sent others, if there is a limit.
+  std::optional<double> viewRadius;
 
   std::vector<Option> options;
   OptionId seatsOption{};

@@ -76,6 +76,7 @@ Result<std::shared_ptr<const Game>> loadGame(const std::string& path, const File
     game->difficulty = file["difficulty"].choice(game->difficulty);
     readRounds(file, *game);
     game->record = file["record"].flag(false);
+    if (const Field radius = file["viewRadius"]) game->viewRadius = radius.number({1, 1e6});
 
     game->ruleSet = entry.load(file);
     const auto seats = static_cast<double>(game->outline().seats);

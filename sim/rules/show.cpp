@@ -28,6 +28,16 @@ void showScriptedHud(const Match& match, EntityId entity, const scripting::Displ
   hud.showMembers(facts);
 }
 
+std::span<const Standing> leaders(const Match& match, std::size_t most) {
+  const auto standings = match.rules().standings();
+  return standings.first(std::min(standings.size(), most));
+}
+
+bool hasPublicScore(const Match& match, const Player& player) {
+  return !match.game().viewRadius ||
+         std::ranges::count(leaders(match, mostStandingRowsInRadius), player.entity, &Standing::entity) > 0;
+}
+
 void showPlayers(const Match& match, Facts& facts) {
   const auto players = facts.object("players");
   for (const Player& player : match.players()) {
@@ -36,7 +46,7 @@ void showPlayers(const Match& match, Facts& facts) {
     facts.text("name", player.name);
     if (entity) facts.id("entity", entity->id);
     facts.flag("connected", player.connected);
-    facts.hundredths("score", entity ? entity->score : 0);
+    if (hasPublicScore(match, player)) facts.hundredths("score", entity ? entity->score : 0);
     showTeam(match, player.team, facts);
     if (!player.data.empty()) facts.json("data", player.data);
     if (const auto* displays = displaysOf(match, player.id)) displays->custom.show("custom", facts);
@@ -56,13 +66,28 @@ void showDifficulty(const Match& match, Facts& facts) {
 
 /// A list with a row for each of the leaders, to which `showMore` adds.
 void showRows(const Match& match, Key key, std::size_t mostRows, Facts& facts, auto showMore) {
-  const auto standings = match.rules().standings();
   const auto list = facts.list(key);
-  for (const Standing& standing : standings.first(std::min(standings.size(), mostRows))) {
+  for (const Standing& standing : leaders(match, mostRows)) {
     const auto row = facts.object();
     facts.id("entity", standing.entity);
     facts.integer("place", standing.place);
     showMore(standing.entity);
+  }
+}
+
+/// What follows an entity's kind and motion.
+void showTraits(const Match& match, const Entity& entity, Facts& facts) {
+  if (entity.z != 0) facts.hundredths("z", entity.z);
+  if (!entity.name.empty()) facts.text("name", entity.name);
+  facts.id("player", entity.player);
+  if (entity.bot) facts.flag("bot", true);
+  showTeam(match, entity.team, facts);
+  if (entity.score != 0) facts.hundredths("score", entity.score);
+  match.modes().showEntity(entity.id, facts);
+  if (match.npcs()) match.npcs()->showEntity(entity, facts);
+  match.rules().showEntity(entity, facts);
+  if (const auto* role = match.script() ? match.script()->ledger.roles.find(entity.id) : nullptr) {
+    role->custom.show("custom", facts);
   }
 }
 
@@ -83,7 +108,7 @@ void showRoom(const Match& match, Facts& facts) {
   showCustom(match, facts);
   showPlayers(match, facts);
   match.modes().showRoom(facts);
-  showRows(match, "standings", mostStandingRows, facts,
+  showRows(match, "standings", match.game().viewRadius ? mostStandingRowsInRadius : mostStandingRows, facts,
            [&](EntityId entity) { match.rules().showStanding(entity, facts); });
   if (stage.phase == Phase::finished) showResults(match, "results", mostResultRows, facts);
 }
@@ -94,18 +119,12 @@ void showEntity(const Match& match, const Entity& entity, Facts& facts) {
   facts.hundredths("y", entity.position.y);
   facts.thousandths("heading", entity.heading);
   facts.hundredths("speed", entity.speed);
-  if (entity.z != 0) facts.hundredths("z", entity.z);
-  if (!entity.name.empty()) facts.text("name", entity.name);
-  facts.id("player", entity.player);
-  if (entity.bot) facts.flag("bot", true);
-  showTeam(match, entity.team, facts);
-  if (entity.score != 0) facts.hundredths("score", entity.score);
-  match.modes().showEntity(entity.id, facts);
-  if (match.npcs()) match.npcs()->showEntity(entity, facts);
-  match.rules().showEntity(entity, facts);
-  if (const auto* role = match.script() ? match.script()->ledger.roles.find(entity.id) : nullptr) {
-    role->custom.show("custom", facts);
-  }
+  showTraits(match, entity, facts);
+}
+
+void showAllButMotion(const Match& match, const Entity& entity, Facts& facts) {
+  facts.text("kind", entity.kind);
+  showTraits(match, entity, facts);
 }
 
 void showYou(const Match& match, const Player& player, Facts& facts) {

@@ -1,6 +1,7 @@
 #include "tests/harness/mirror.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <utility>
 
@@ -15,11 +16,24 @@ bool holdsNull(const Json& value) {
   return value.is_null() || (value.is_structured() && std::any_of(value.begin(), value.end(), holdsNull));
 }
 
+void addMotion(Json& entities, const Json& steps) {
+  promise(steps.size() % 5 == 0, "the motion is not in fives");
+  std::int64_t id = 0;
+  for (auto step = steps.begin(); step != steps.end();) {
+    id += step++->get<std::int64_t>();
+    Json& entity = entities.at(std::to_string(id));
+    for (const auto& [key, scale] : {std::pair("x", 100), {"y", 100}, {"heading", 1000}, {"speed", 100}}) {
+      promise(step->is_number_integer(), "a step is not whole");
+      entity[key] = (std::round(entity.at(key).get<double>() * scale) + step++->get<double>()) / scale;
+    }
+  }
+}
+
 }  // namespace
 
 void joinPart(Json& whole, const Json& part) {
   for (const auto& [key, value] : part.items()) {
-    const bool joins = key == "events" || key == "rows" || key == "points";
+    const bool joins = key == "events" || key == "motion" || key == "rows" || key == "points";
     if (whole.contains(key) && value.is_object()) {
       joinPart(whole[key], value);
     } else if (whole.contains(key) && value.is_array() && joins) {
@@ -56,7 +70,8 @@ void Mirror::apply(const Json& message) {
 
   promise(!world.is_null(), "a state came before the world");
   // A paused room has no newer tick to put on a snapshot, an ack or an event.
-  promise(message.at("tick") > tick || (message.at("tick") == tick && !message.contains("patch")),
+  const bool changesState = message.contains("patch") || message.contains("motion");
+  promise(message.at("tick") > tick || (message.at("tick") == tick && !changesState),
           "a tick came twice or out of order");
   tick = message.at("tick");
   if (type == "snapshot") {
@@ -70,6 +85,7 @@ void Mirror::apply(const Json& message) {
   for (const Json& field : message) promise(!field.empty(), "a tick has an empty field");
   ack = message.value("ack", ack);
   if (message.contains("patch")) state.merge_patch(message["patch"]);
+  if (message.contains("motion")) addMotion(state.at("entities"), message["motion"]);
   for (const Json& event : message.value("events", Json::array())) {
     promise(events.empty() || event.at("n") > events.back().at("n"), "an event came twice or out of order");
     events.push_back(event);

@@ -3,109 +3,16 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <list>
-
 #include "protocol/limits.hpp"
-#include "tests/harness/mirror.hpp"
-#include "tests/support/games.hpp"
+#include "tests/protocol/studio.hpp"
 #include "tests/support/property.hpp"
 
 namespace gamekeeper::testing {
 namespace {
 
-/// A client with no network between it and the broadcast.
-struct Listener final : Outbox, Mirror {
-  explicit Listener(PlayerId player) : feed(player) {}
-
-  void send(std::string_view message) override {
-    ++messages;
-    if (auto whole = take(message)) last = std::move(*whole);
-  }
-  std::size_t unsent() const override { return backedUp ? backedUpBytes : 0; }
-
-  bool resume() {
-    away = false;
-    take(R"({"type":"welcome"})");
-    return feed.restart(events.empty() ? 0 : events.back().at("n").get<EventNumber>());
-  }
-
-  Feed feed;
-  bool away = false;
-  bool backedUp = false;
-  int messages = 0;
-  Json last;
-  /// The topics that it ought to get, worked out apart from the broadcast.
-  std::vector<std::string> due;
-};
-
-struct Studio {
-  explicit Studio(const GamePtr& game, std::uint64_t seed = 1, Tick keepTicks = 10'000)
-      : match(matchOf(game, seed)), world(encodeWorld(*game)), broadcast(*match, world, keepTicks) {}
-
-  Listener& add(PlayerId player) {
-    Listener& listener = listeners.emplace_back(player);
-    EXPECT_TRUE(listener.feed.subscriptions().set({{"*"}}, true));
-    return listener;
-  }
-  Listener& join() { return add(match->join({}).value()); }
-
-  void tick(int times = 1) {
-    for (; times > 0; --times) {
-      match->step();
-      broadcast.update();
-      for (Listener& listener : listeners) {
-        for (const Event& event : match->events()) {
-          if (match->sees(match->viewOf(listener.feed.player()), event)) listener.due.push_back(event.topic);
-        }
-        listener.away ? broadcast.skip(listener.feed) : broadcast.write(listener.feed, listener);
-      }
-    }
-  }
-
-  std::unique_ptr<Match> match;
-  WorldParts world;
-  Broadcast broadcast;
-  std::list<Listener> listeners;
-};
-
 GamePtr strollWith(Json file = Json::object()) {
   file.merge_patch({{"rules", "stroll"}, {"countdownSeconds", 0}, {"lobbySeconds", file.value("lobbySeconds", 0)}});
   return gameFrom(file);
-}
-
-Input randomInput(Random& random) {
-  Input input;
-  input.move = static_cast<Direction>(random.below(4));
-  input.course = unitVector(random.between(0, tau));
-  input.throttle = random.unit();
-  input.steer = random.between(-1, 1);
-  input.turn = static_cast<Turn>(random.below(3));
-  return input;
-}
-
-void meddle(Studio& studio, Random& random) {
-  Match& match = *studio.match;
-  if (random.chance(0.02)) studio.add(PlayerId::none);
-  if (random.chance(0.08)) {
-    if (const auto player = match.join({.name = "\"Ann\"\n", .data = R"({"skin":1})"})) studio.add(*player);
-  }
-  studio.listeners.remove_if([&](Listener& listener) {
-    const PlayerId player = listener.feed.player();
-    if (random.chance(0.03)) listener.backedUp = !listener.backedUp;
-    if (random.chance(0.01)) listener.feed.askForSnapshot();
-    if (random.chance(0.03)) {
-      listener.away = !listener.away;
-      if (!listener.away) listener.resume();
-      if (player != PlayerId::none) match.setConnected(player, !listener.away);
-    }
-    if (player == PlayerId::none) return random.chance(0.02);
-    if (random.chance(0.2)) match.steer(player, randomInput(random));
-    const auto& actions = match.game().outline().actions;
-    if (!actions.empty() && random.chance(0.05)) std::ignore = match.act(player, actions.front());
-    if (!random.chance(0.01)) return false;
-    match.leave(player);
-    return true;
-  });
 }
 
 }  // namespace
@@ -165,6 +72,68 @@ TEST(Broadcast, ACrowdedRoomAndAFloodOfEventsComeInParts) {
   EXPECT_GE(listener.splitMessages, 2);
   EXPECT_EQ(listener.state, stateFor(*studio.match, listener.feed.player()));
   EXPECT_EQ(listener.topics(), listener.due);
+}
+
+TEST(CompactMotion, IsStepsInWholeNumbersAndLeavesTheRestToThePatch) {
+  Studio studio(strollWith({{"seats", 3}}));
+  Listener& plain = studio.join();
+  Listener& compact = studio.join(MotionForm::compact);
+  Listener& third = studio.join();
+  studio.tick(5);
+  studio.match->steer(plain.feed.player(), {.course = {1, 0}});
+  studio.match->steer(third.feed.player(), {.course = {0, -1}});
+  studio.tick();
+  EXPECT_EQ(compact.last["motion"], R"([1, 5, 0, 0, 100, 2, 0, -5, 0, 100])"_json);
+  EXPECT_THAT(compact.last["patch"]["entities"]["1"].dump(), ::testing::MatchesRegex(R"(\{"score":[0-9]+\})"));
+  EXPECT_FALSE(plain.last.contains("motion"));
+  EXPECT_EQ(compact.state["entities"], plain.state["entities"]);
+}
+
+TEST(CompactMotion, ComesInPartsInACrowd) {
+  Studio studio(strollWith({{"bots", 6000}}));
+  Listener& listener = studio.join(MotionForm::compact);
+  studio.tick(5);
+  EXPECT_GT(listener.last["motion"].dump().size(), largestMessageBytes);
+  EXPECT_EQ(listener.state, stateFor(*studio.match, listener.feed.player()));
+}
+
+TEST(CompactMotion, NumbersTooLargeToAddToExactlyGoInThePatch) {
+  Studio studio(strollWith());
+  Listener& listener = studio.join(MotionForm::compact);
+  studio.tick(5);
+  for (const double course : {1e13, 3.7e14, 1.3e15, -1.3e15, -3.7e14, 1.0, 1.0}) {
+    studio.match->steer(listener.feed.player(), {.course = {course, 0}});
+    studio.tick();
+    EXPECT_EQ(listener.state, stateFor(*studio.match, listener.feed.player()));
+  }
+  EXPECT_TRUE(listener.last.contains("motion"));
+}
+
+TEST(CompactMotion, IsKeptInACheckpoint) {
+  Studio studio(strollWith({{"bots", 1}}));
+  Listener& listener = studio.join(MotionForm::compact);
+  studio.tick(5);
+  const std::string bytes = save(listener.feed);
+  listener.feed = Feed();
+  ASSERT_TRUE(restore(listener.feed, bytes));
+  listener.resume();
+  studio.tick(2);
+  EXPECT_TRUE(listener.last.contains("motion"));
+}
+
+TEST(Broadcast, AnEventThatNobodyWantsIsNotKeptButHasItsNumber) {
+  Studio studio(strollWith());
+  Listener& listener = studio.join();
+  studio.tick(5);
+  const EventNumber last = listener.events.back()["n"];
+  const std::size_t savedBytes = save(studio.broadcast).size();
+  for (const bool wanted : {false, true}) {
+    ASSERT_TRUE(listener.feed.subscriptions().set({{"stroll.*"}}, wanted));
+    ASSERT_TRUE(studio.match->act(listener.feed.player(), "wave"));
+    studio.tick();
+    EXPECT_EQ(save(studio.broadcast).size() > savedBytes, wanted);
+  }
+  EXPECT_EQ(listener.events.back()["n"], last + 2);
 }
 
 TEST(Broadcast, AResumeSaysMissedOnlyWhenOneOfItsOwnEventsIsForgotten) {

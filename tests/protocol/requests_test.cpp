@@ -120,6 +120,25 @@ TEST(Requests, ARoomCodeIsReadAsPeopleTypeIt) {
               HasSubstr(R"(did you mean "game"?)"));
 }
 
+TEST(Requests, EveryWayInCanAskForCompactMotion) {
+  for (const RequestType type : {RequestType::join, RequestType::create, RequestType::watch}) {
+    EXPECT_EQ(joinWith(Json::object(), type)->motion, MotionForm::patch);
+    EXPECT_EQ(joinWith({{"motion", "compact"}}, type)->motion, MotionForm::compact);
+    EXPECT_THAT(joinWith({{"motion", "tiny"}}, type).error().message, HasSubstr("use patch or compact"));
+  }
+}
+
+TEST(Envelope, KeepsNothingOfTheLastMessage) {
+  for (const char* last : {R"({"type":"input","id":"a","seq":4,"brake":1})", R"({"brake":1,"x":[{"a\n)"}) {
+    readEnvelope(last, Controls::pedals);
+    const Envelope envelope = readEnvelope(R"({"type":"input"})", Controls::pedals);
+    EXPECT_EQ(envelope.type, RequestType::input);
+    EXPECT_EQ(envelope.id, "");
+    EXPECT_FALSE(envelope.seq);
+    EXPECT_EQ(envelope.input.brake, 0);
+  }
+}
+
 TEST(Requests, PlayerDataLosesItsNullsAndHasALimit) {
   EXPECT_EQ(joinWith(R"({"data":{"skin":"red","hat":null,"pet":{"name":null}}})"_json)->applicant.data,
             R"({"pet":{},"skin":"red"})");

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
@@ -34,6 +35,17 @@ TEST(Facts, DecimalsAreRoundedAndPrintedShortest) {
   facts.thousandths("e", 1.5708);
   facts.thousandths("f", 0.1);
   EXPECT_EQ(toJson(facts), R"({"a":12.34,"b":-0.05,"c":0,"d":3,"e":1.571,"f":0.1})");
+}
+
+TEST(Facts, EveryDecimalIsPrintedAsAnotherLibraryPrintsIt) {
+  for (std::int64_t whole = -120'000; whole <= 120'000; whole += std::abs(whole) < 1200 ? 1 : 97) {
+    const auto number = static_cast<double>(whole);
+    Facts facts;
+    facts.integer({}, whole);
+    facts.hundredths({}, number / 100);
+    facts.thousandths({}, number / 1000);
+    ASSERT_EQ(toJson(facts), fmt::format("{{{},{},{}}}", whole, number / 100, number / 1000));
+  }
 }
 
 TEST(Facts, ANumberThatIsNotFiniteStillGivesJson) {
