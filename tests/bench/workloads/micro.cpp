@@ -43,19 +43,22 @@ class MicroRuns {
 }  // namespace
 
 Rows horde(Bench& bench) {
-  const std::string maps = bench.rig.quick ? "0" : "";
-  const MicroRuns runs(bench.rig, fmt::format("^(huntTick/horde|(s|plainS)eekerStep/nearLures)/{}", maps), 1);
-  return {{"us per decision, over the maps", runs.figures("seekerStep", "decision", 1e6), "BFS",
-           runs.figures("plainSeekerStep", "decision", 1e6), true, atLeast(20)},
+  const MicroRuns runs(bench.rig, bench.rig.quick ? "^horde.*/0/" : "^horde", 1);
+  const auto decisions = [&](const char* measure, const std::string& name) {
+    return Row{measure, runs.figures(name, "decisionUs"), "BFS", runs.figures(name, "oracleUs"), true, atLeast(20)};
+  };
+  return {decisions("us per decision, near lures heard", "hordeDecisions/nearLures"),
+          decisions("us per decision, all lures heard", "hordeDecisions/allLures"),
           {.measure = "worst tick over the mean, on the worst map",
-           .ours = {std::ranges::max(runs.figures("huntTick", "worst/mean"))},
-           .target = atMost(5)}};
+           .ours = {std::ranges::max(runs.figures("hordeTick", "worst/mean"))},
+           .target = atMost(5),
+           .notes = {"the decisions' spread is over kinds of map, with one run on each"}}};
 }
 
 Rows crowd(Bench& bench) {
-  const MicroRuns runs(bench.rig, "^crowdTick/walkers:2000?$", bench.rig.runs);
-  return {{"ns per agent and tick, of 2000", runs.figures("crowdTick/walkers:2000", "eachWalker", 1e9), "of 200",
-           runs.figures("crowdTick/walkers:200", "eachWalker", 1e9), false, atMost(1.5)}};
+  const MicroRuns runs(bench.rig, "^crowdRoom/", bench.rig.runs);
+  return {{"ns per agent and tick, of 2000", runs.figures("crowdRoom", "nsEachOf2000"), "of 200",
+           runs.figures("crowdRoom", "nsEachOf200"), false, atMost(1.5)}};
 }
 
 Rows paths(Bench& bench) {

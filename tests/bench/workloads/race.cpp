@@ -33,30 +33,50 @@ void runRaces(Bench& bench) {
   }
 }
 
-/// Starts from `guess`, and leaves a better one there.
-double capacityOf(const Rig& rig, Contender contender, std::size_t& guess, std::vector<std::string>& notes) {
-  Bout bout(rig, std::move(contender));
-  const CapacitySearch search{guess, rig.quick ? guess + raceSeats : 20'000, raceSeats, 1.1, 0.05};
-  std::string_view limit = "as many as a quick run tries";
-  const std::size_t found = findCapacity(search, [&](std::size_t players) {
+/// Searches for one server's capacity, each time from where the last search ended.
+class CapacityRuns {
+ public:
+  /// The first starts where the samples say that its core would be nearly full, or else well above `players`.
+  CapacityRuns(const Samples& samples, std::size_t players)
+      : guess_(inWholeRooms(samples.empty() ? 1.4 * static_cast<double>(players)
+                                            : 0.9 * samples.back().clients() / samples.back().busyShare())) {}
+
+  double search(const Rig& rig, Contender contender, std::vector<std::string>& notes) {
+    constexpr int mostTrials = 12;
+    Bout bout(rig, std::move(contender));
+    const std::string& name = bout.contender().name;
+    if (rig.quick) guess_ = rig.scaled(800);
+    limit_ = "DOUBTFUL: no trial failed";
+    int trials = 0;
+    guess_ =
+        findCapacity({guess_, rig.quick ? guess_ + raceSeats : 20'000, raceSeats, stride_}, [&](std::size_t players) {
+          if (++trials <= mostTrials) return attempt(rig, bout, players);
+          limit_ = "DOUBTFUL: the search did not settle";
+          return Trial::abandoned;
+        });
+    if (guess_ == 0) throw std::runtime_error(name + " kept up in no trial; is the machine busy with something else?");
+    notes.push_back(fmt::format("{} stopped at {}: {}", name, guess_, limit_));
+    stride_ = 1.04;
+    return static_cast<double>(guess_);
+  }
+
+ private:
+  Trial attempt(const Rig& rig, Bout& bout, std::size_t players) {
     if (!bout.gather(players)) {
       fmt::print(stderr, "  {:<10} {:5} clients: not all got in\n", bout.contender().name, players);
-      limit = "it seated no more";
+      limit_ = "it seated no more";
       return Trial::failed;
     }
     const Readings readings = bout.measure(rig.window + 1s).readings;
     if (readings.keptUp(benchTickRate)) return Trial::passed;
-    limit = readings.generatorStrained() ? "DOUBTFUL: the generator was short of time" : "its frames came late";
+    limit_ = readings.generatorStrained() ? "DOUBTFUL: the generator was short of time" : "its frames came late";
     return Trial::failed;
-  });
-  if (found == 0) throw std::runtime_error(bout.contender().name + " kept up with no players at all");
-  notes.push_back(fmt::format("{} stopped at {}: {}", bout.contender().name, found, limit));
-  guess = found;
-  return static_cast<double>(found);
-}
+  }
 
-/// Well loaded is about two thirds of capacity.
-std::size_t capacityGuess(std::size_t wellLoaded) { return inWholeRooms(1.45 * static_cast<double>(wellLoaded)); }
+  std::size_t guess_;
+  double stride_ = 1.18;
+  std::string_view limit_;
+};
 
 }  // namespace
 
@@ -91,11 +111,11 @@ Rows raceMemory(Bench& bench) {
 
 Rows raceCapacity(Bench& bench) {
   Row row{.measure = "players on one core", .rival = "Colyseus", .target = atLeast(3)};
-  std::size_t ours = capacityGuess(bench.ourPlayers);
-  std::size_t theirs = capacityGuess(bench.theirPlayers);
+  CapacityRuns ours(bench.ourRaces, bench.ourPlayers);
+  CapacityRuns theirs(bench.theirRaces, bench.theirPlayers);
   for (std::size_t run = 0; run < bench.rig.runs; ++run) {
-    row.theirs.push_back(capacityOf(bench.rig, startColyseus(bench.rig), theirs, row.notes));
-    row.ours.push_back(capacityOf(bench.rig, startRace(bench.rig), ours, row.notes));
+    row.theirs.push_back(theirs.search(bench.rig, startColyseus(bench.rig), row.notes));
+    row.ours.push_back(ours.search(bench.rig, startRace(bench.rig), row.notes));
   }
   bench.ourCapacities = row.ours;
   return {row};
@@ -104,8 +124,8 @@ Rows raceCapacity(Bench& bench) {
 Rows raceLateness(Bench& bench) {
   Row row{.measure = "% of ticks begun within 5 ms", .target = atLeast(99)};
   if (bench.ourCapacities.empty()) {
-    std::size_t guess = capacityGuess(bench.ourPlayers);
-    bench.ourCapacities = {capacityOf(bench.rig, startRace(bench.rig), guess, row.notes)};
+    CapacityRuns ours(bench.ourRaces, bench.ourPlayers);
+    bench.ourCapacities = {ours.search(bench.rig, startRace(bench.rig), row.notes)};
   }
   const std::size_t players = inWholeRooms(0.75 * median(bench.ourCapacities));
   row.notes.push_back(fmt::format("with {} players, three quarters of capacity", players));

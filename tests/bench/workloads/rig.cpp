@@ -151,7 +151,11 @@ Sample Bout::measure(std::chrono::milliseconds time) {
 Sample Bout::measureWellLoaded(std::size_t& clients) {
   constexpr double aim = 0.65;
   for (int tries = 1;; ++tries) {
-    if (swarm_.size() != clients) mustGather(clients);
+    if (swarm_.size() != clients && !gather(clients)) {
+      // A busy server refuses rooms.
+      clients = inWholeRooms(0.7 * static_cast<double>(swarm_.seated()));
+      mustGather(clients);
+    }
     const Sample sample = measure();
     if (rig_.quick || sample.wellLoaded() || tries == 3) return sample;
     clients = inWholeRooms(sample.clients() * std::min(aim / sample.busyShare(), 2.0));
