@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/log.hpp"
 #include "server/secrets.hpp"
 #include "server/store/store.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::chrono::milliseconds beatEvery{100};
 constexpr std::uint64_t beatsBetweenLooksAround = 5;
+constexpr int looksThatOutlastTheDead = 20;
 constexpr std::chrono::seconds longestForward{5};
 
 std::string flagOf(bool flag) { return flag ? "1" : "0"; }
@@ -109,7 +111,11 @@ void Cluster::beat() {
 void Cluster::findRefuge() {
   nodes([this](Result<std::vector<Peer>> peers) {
     if (!peers) return;
-    std::erase_if(*peers, [&](const Peer& peer) { return peer.draining || peer.node == node_; });
+    looksWithTwin_ = std::ranges::count(*peers, url_, &Peer::url) > 1 ? looksWithTwin_ + 1 : 0;
+    if (looksWithTwin_ == looksThatOutlastTheDead)
+      log(LogLevel::error, "another node has the same --public-url, so clients cannot be sent to either",
+          {{"url", url_}});
+    std::erase_if(*peers, [&](const Peer& peer) { return peer.draining || peer.url == url_; });
     refuge_ = peers->empty() ? "" : webSocketAt((*peers)[newSeed() % peers->size()].url);
   });
 }
@@ -123,7 +129,8 @@ void Cluster::place(std::string_view function, std::vector<std::string> argument
            return;
          }
          const RedisReply& row = *reply;
-         if (row[0] == "at") {
+         // Another node at this one's address is its own past life, whose rooms are about to move.
+         if (row[0] == "at" && (row[2] == node_ || row[3] != url_)) {
            then(Placement{row[1], row[2], row[2] == node_ ? "" : row[3], ticket, !row[4].empty()});
          } else if (row[0] == "full") {
            then(failure("server_busy", "no node can take another room of that game; try again later"));

@@ -127,6 +127,7 @@ class Cluster {
   /// Something that was published may not have arrived.
   bool behind_ = false;
   std::string refuge_;
+  int looksWithTwin_ = 0;
   std::uint64_t letters_ = 0;
   std::map<std::uint64_t, Awaited> awaited_;
   /// Those who wait for the public rooms. They share one call, since anybody may ask.

@@ -124,7 +124,8 @@ RedisReply Redis::evaluate(std::string_view function, const std::vector<std::str
 }
 
 RedisReply Redis::call(std::string_view function, const std::vector<std::string>& arguments) {
-  if (Clock::now() < retryAt_) throw StoreFailure(problem_);
+  const Time began = Clock::now();
+  if (began < retryAt_) throw StoreFailure(problem_);
   try {
     if (!context_) connect();
     return evaluate(function, arguments);
@@ -132,7 +133,7 @@ RedisReply Redis::call(std::string_view function, const std::vector<std::string>
     // A new connection also loads the script again, and finds the primary after a failover.
     context_.reset();
     problem_ = failed.what();
-    retryAt_ = Clock::now() + reconnectEvery;
+    if (const Time now = Clock::now(); now - began > reconnectEvery) retryAt_ = now + reconnectEvery;
     throw;
   }
 }

@@ -41,7 +41,7 @@ class Redis {
  public:
   Redis(RedisAddress address, std::string node);
 
-  /// Just after a failure it fails at once, so that a queue of calls does not wait out the timeout each.
+  /// Just after a slow failure it fails at once, so that a queue of calls does not wait out the timeout each.
   RedisReply call(std::string_view function, const std::vector<std::string>& arguments = {});
 
  private:

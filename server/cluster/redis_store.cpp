@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t mostBytesInCall = std::size_t{2} << 20;
 
 std::string_view nameOfKind(Checkpoint::Kind kind) {
-  return words("running", "handedOver", "closed")[static_cast<std::size_t>(kind)];
+  return words("running", "handedOver", "closed", "forsaken")[static_cast<std::size_t>(kind)];
 }
 
 /// A stream entry's id: milliseconds, a dash, and a count.
@@ -43,8 +43,9 @@ class RedisStore final : public Store {
 
   std::vector<StoredRoom> adopt() override {
     std::vector<StoredRoom> rooms;
-    for (RedisReply& row : redis_.call("adopt", {std::to_string(storeFormat)}).items)
+    for (RedisReply& row : redis_.call("adopt", {std::to_string(adoptions_), std::to_string(storeFormat)}).items)
       rooms.emplace_back(row[0], Fence{std::stoll(row[1]), node_}, row[2], std::move(row.items.at(3).text));
+    ++adoptions_;
     return rooms;
   }
 
@@ -95,7 +96,7 @@ class RedisStore final : public Store {
                                                const std::vector<std::string>& lacking) {
     std::map<std::string, const Content*> games;
     for (const Checkpoint& checkpoint : checkpoints) {
-      if (checkpoint.kind != Checkpoint::Kind::closed) games[checkpoint.content->hash()] = checkpoint.content.get();
+      if (!checkpoint.ends()) games[checkpoint.content->hash()] = checkpoint.content.get();
     }
     std::vector<std::string> arguments{std::to_string(storeFormat), std::to_string(games.size())};
     for (const auto& [hash, game] : games) {
@@ -107,7 +108,7 @@ class RedisStore final : public Store {
       arguments.insert(arguments.end(),
                        {checkpoint.room, std::to_string(checkpoint.fence.takeovers), checkpoint.fence.node,
                         std::string(nameOfKind(checkpoint.kind)), checkpoint.content->hash()});
-      arguments.push_back(checkpoint.kind == Checkpoint::Kind::closed ? "" : seal(checkpoint));
+      arguments.push_back(checkpoint.ends() ? "" : seal(checkpoint));
       arguments.push_back(std::to_string(checkpoint.results.size()));
       for (const RoundResult& result : checkpoint.results)
         arguments.insert(arguments.end(), {std::to_string(result.round), result.json});
@@ -117,6 +118,7 @@ class RedisStore final : public Store {
 
   Redis redis_;
   std::string node_;
+  std::uint64_t adoptions_ = 0;
 };
 
 }  // namespace

@@ -63,6 +63,7 @@ void Room::admit(Arrival arrival, Time now) {
     release(member);
   }
   member.connection = std::move(arrival.connection);
+  visited_ |= member.seated();
   member.awaited = false;
   member.mindsSentOn.reset();
   premises_.poller.add(*member.connection);
@@ -225,7 +226,8 @@ void Room::reportStatus(std::optional<Claim> settled) {
 }
 
 void Room::close(CloseCode code, std::string_view reason) {
-  save(Checkpoint::Kind::closed);
+  const bool forsaken = fence_.takeovers > 0 && !visited_ && empty();
+  save(forsaken ? Checkpoint::Kind::forsaken : Checkpoint::Kind::closed);
   dismissAll(code, reason);
 }
 

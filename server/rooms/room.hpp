@@ -159,6 +159,8 @@ class Room {
   int recorders_ = 0;
   std::vector<RoundResult> newResults_;
   int spectators_ = 0;
+  /// Whether any player has connected to this copy.
+  bool visited_ = false;
   Phase reportedPhase_ = Phase::lobby;
   /// The match has had an order, which only a step can show and save.
   bool mustStep_ = true;

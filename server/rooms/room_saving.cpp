@@ -80,7 +80,7 @@ void Room::saveIfDue(Time now) {
 
 void Room::save(Checkpoint::Kind kind) {
   Checkpoint checkpoint{code_, fence_, kind, isPublic_, {}, content_, std::exchange(newResults_, {})};
-  if (kind != Checkpoint::Kind::closed) {
+  if (!checkpoint.ends()) {
     checkpoint.state = premises_.desk.spareBytes();
     Archive archive(checkpoint.state);
     describe(archive);

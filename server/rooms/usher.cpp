@@ -66,16 +66,13 @@ Result<Arrival> Usher::vet(const Connection& connection, RequestType type, std::
 Result<> Usher::checkCredentials(const std::string& address, const Destination& destination, Entry& entry) {
   if (entry.type == RequestType::resume) return {};
   if (!destination.admin.empty()) {
-    entry.isAdmin = keys_.tokens.clearanceOf(destination.admin) == Clearance::admin;
-    if (entry.isAdmin) return {};
-    keys_.guesses.noteWrong(address, Clock::now());
-    return failure("bad_auth", "admin is not this server's admin token");
+    const auto clearance = keys_.clear(address, destination.admin);
+    if (!clearance) return std::unexpected(clearance.error());
+    if (clearance != Clearance::admin) return failure("bad_auth", "admin is not this server's admin token");
+    entry.isAdmin = true;
+    return {};
   }
-  // A signature is slow to check, so wrong ones are limited too, though apart from mistyped codes.
-  const std::string signer = address + " jwt";
-  if (auto allowed = keys_.guesses.allow(signer, Clock::now()); !allowed) return allowed;
-  auto identity = keys_.identities.verify(destination.auth);
-  if (!identity && !destination.auth.empty()) keys_.guesses.noteWrong(signer, Clock::now());
+  auto identity = keys_.identify(address, destination.auth);
   if (!identity) return std::unexpected(identity.error());
   entry.applicant.userId = std::move(identity->userId);
   entry.applicant.claims = std::move(identity->claims);

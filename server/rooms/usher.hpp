@@ -4,20 +4,11 @@
 #include <string_view>
 #include <vector>
 
-#include "server/access/guesses.hpp"
-#include "server/access/identity.hpp"
-#include "server/access/tokens.hpp"
+#include "server/access/keys.hpp"
 #include "server/cluster/cluster.hpp"
 #include "server/rooms/rooms.hpp"
 
 namespace gamekeeper {
-
-/// What decides who may do what.
-struct Keys {
-  Tokens tokens;
-  Identities identities;
-  Guesses guesses;
-};
 
 /// It runs on its loop's thread. A client that gets no room goes back by way of `Rooms::takeBack`.
 class Usher {

@@ -44,8 +44,7 @@ Result<Checkpoint> unseal(std::string_view bytes, std::string_view contentHash) 
   std::string sealedHash;
   Archive archive(checked.substr(signature.size() + 1));
   describeSealed(archive, checkpoint, sealedHash);
-  archive.require(checkpoint.kind < Checkpoint::Kind::closed && checkpoint.fence.takeovers >= 0 &&
-                  sealedHash == contentHash);
+  archive.require(!checkpoint.ends() && checkpoint.fence.takeovers >= 0 && sealedHash == contentHash);
   if (const auto read = archive.finish(); !read) return std::unexpected(read.error());
   return checkpoint;
 }

@@ -38,7 +38,9 @@ struct Checkpoint {
     /// The room has stopped at this very tick, to go on elsewhere or later.
     handedOver,
     /// The room is over, and has no state.
-    closed
+    closed,
+    /// The same for a restored room that nobody came back to. They may be playing on in the copy that it replaced.
+    forsaken
   };
 
   std::string room;
@@ -50,6 +52,8 @@ struct Checkpoint {
   ContentPtr content;
   /// Not sealed in: those since the room's last checkpoint, which are stored in one transaction with this one.
   std::vector<RoundResult> results;
+
+  bool ends() const { return kind >= Kind::closed; }
 };
 
 /// With the format's number and a checksum.

@@ -52,7 +52,9 @@ void Sqlite::check(int status) {
   wasReadOnly_ = status == SQLITE_READONLY;
   const std::string problem = fmt::format("{}: {}", path_, sqlite3_errmsg(database_.get()));
   if (status == SQLITE_NOTADB || status == SQLITE_CORRUPT)
-    throw UnusableStore(problem + "; put a backup in its place, or move it away to start with no rooms or results");
+    throw UnusableStore(problem +
+                        "; salvage it with the sqlite3 program's .recover, put a backup in its place, or move it away"
+                        " to start with no rooms or results");
   throw StoreFailure(problem);
 }
 

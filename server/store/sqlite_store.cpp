@@ -16,6 +16,7 @@ constexpr std::string_view tables = R"(
   CREATE INDEX rooms_by_game ON rooms (game);
   CREATE TABLE damaged (code TEXT, time TEXT, cause TEXT, game TEXT, checkpoint BLOB);
   CREATE TABLE results (cursor INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, json TEXT NOT NULL);
+  INSERT INTO sqlite_sequence VALUES ('results', 0);
 )";
 
 std::optional<std::int64_t> wholeNumberIn(std::string_view text) {
@@ -54,6 +55,8 @@ class SqliteStore final : public Store {
     if (adopted_) return {};
     std::vector<StoredRoom> rooms;
     transact(true, [&] {
+      // So that a backend's cursor skips no new result when the file is a new one, or an older backup.
+      database_->run("UPDATE sqlite_sequence SET seq = max(seq, unixepoch() * 1000) WHERE name = 'results'");
       for (Sqlite::Row& row : database_->run("UPDATE rooms SET takeovers = takeovers + 1, node = ?1 WHERE node != ?1 "
                                              "RETURNING code, takeovers, game, checkpoint",
                                              {node_})) {
@@ -142,7 +145,7 @@ class SqliteStore final : public Store {
   /// Returns false if it is outranked.
   bool write(const Checkpoint& checkpoint, bool& roomsChanged) {
     const auto& [takeovers, node] = checkpoint.fence;
-    const bool closed = checkpoint.kind == Checkpoint::Kind::closed;
+    const bool closed = checkpoint.ends();
     const std::string sealed = closed ? "" : seal(checkpoint);
     if (!closed) {
       database_->run("UPDATE rooms SET checkpoint = ? WHERE code = ? AND takeovers = ? AND node = ? AND game = ?",

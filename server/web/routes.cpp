@@ -91,11 +91,9 @@ HttpResponse metricsOf(const Site& site) {
 
 /// Nothing if the request's token opens its route.
 std::optional<HttpResponse> barDoor(Keys& keys, const HttpRequest& request) {
-  if (const auto allowed = keys.guesses.allow(request.address, Clock::now()); !allowed)
-    return errorResponse(allowed.error());
-  const Clearance clearance = keys.tokens.clearanceOf(request.bearer);
+  const auto clearance = keys.clear(request.address, request.bearer);
+  if (!clearance) return errorResponse(clearance.error());
   if (clearance == Clearance::none) {
-    if (!request.bearer.empty()) keys.guesses.noteWrong(request.address, Clock::now());
     return httpRefusal(401, "unauthorized", "send Authorization: Bearer and the token that `gamekeeper token` prints");
   }
   const bool readsOnly =

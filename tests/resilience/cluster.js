@@ -58,6 +58,7 @@ export async function startRedis(t, dump) {
     async kill() {
       if (child.kill("SIGKILL")) await once(child, "exit");
     },
+    signal: (name) => child.kill(name),
     empty: () => rmSync(join(folder, "appendonlydir"), { recursive: true }),
   };
   t.after(() => redis.kill().then(() => rmSync(folder, { recursive: true, force: true })));

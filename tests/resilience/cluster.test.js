@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { binary } from "../clients/support/server.js";
 import { until } from "../clients/support/until.js";
@@ -135,10 +136,11 @@ for (const emptied of [false, true]) {
     if (emptied) for (const player of players) player.events.length = 0;
 
     await redis.start();
+    // Before its node may have listed it again.
+    for (const node of nodes) await enter(t, node.url, "watch", { room: players[0].code });
     await untilEachSavesAResult(players);
     const placesOf = (rooms) => rooms.map(({ room, node }) => room + node).sort();
     assert.deepEqual(placesOf(await roomsOf(nodes[2])), placesOf(before));
-    assert.equal((await enter(t, nodes[2].url, "watch", { room: players[0].code })).code, players[0].code);
     await checkResults(nodes[0], players);
     assert.deepEqual(breaksOf(players), []);
 
@@ -148,6 +150,40 @@ for (const emptied of [false, true]) {
     assert.equal((await roomsOf(nodes[0])).length, before.length);
   });
 }
+
+test("a Redis that stalls for about a lease moves no room", async (t) => {
+  const { redis, nodes, players } = await busyCluster(t);
+  for (const milliseconds of [3200, 3700]) {
+    // Only a node that has been in touch for a lease takes rooms over.
+    await sleep(4000);
+    redis.signal("SIGSTOP");
+    await sleep(milliseconds);
+    redis.signal("SIGCONT");
+    await untilSaved(nodes, players);
+  }
+  assert.deepEqual(breaksOf(players), []);
+});
+
+test("a node that restarts at once at the same address sends nobody round in circles", async (t) => {
+  const { nodes } = await startCluster(t, 1, { games: { maze: lobby } });
+  const player = await enter(t, nodes[0].url, "create", { game: "maze" });
+  await untilSaved(nodes, [player]);
+  await nodes[0].restart("SIGKILL");
+  assert.deepEqual((await enter(t, nodes[0].url, "create", { game: "maze" })).urls, []);
+  await until(() => player.epoch === 2, 60);
+  assert.deepEqual(player.urls, []);
+});
+
+test("results can be read and removed while Redis is full", async (t) => {
+  const { redis, nodes } = await startCluster(t, 1, shortGames);
+  await untilEachSavesAResult([await enter(t, nodes[0].url, "create", { game: "rail" })]);
+  redis.cli("CONFIG", "SET", "maxmemory", 1);
+  await until(async () => (await readiness(nodes[0])) === "store_failing");
+  const { results, next } = await nodes[0].admin("GET", "results");
+  assert.ok(results.length > 0);
+  await nodes[0].admin("DELETE", `results?through=${next}`);
+  assert.deepEqual((await nodes[0].admin("GET", "results")).results, []);
+});
 
 test("a wrong address or password, or newer data, is a clear error that does not print the password", async (t) => {
   const redis = await startRedis(t);

@@ -17,12 +17,14 @@ local function whereIs(code)
   if not room[1] or room[2] then return { 'none' } end
   local node = redis.call('HMGET', nodeKey(room[1]), 'url', 'draining')
   local leaseEnds = tonumber(redis.call('ZSCORE', 'gk:leases', code) or 0)
-  if not node[1] or node[2] == '1' or leaseEnds < now then return { 'moving' } end
+  if not isAwake(room[1]) or node[2] == '1' or leaseEnds < now then return { 'moving' } end
   return { 'at', code, room[1], node[1], room[3] or '' }
 end
 
 function calls.locate()
-  return whereIs(argument())
+  local place = whereIs(argument())
+  -- Redis may just have been emptied, and the room's node may not have listed it again yet.
+  return place[1] == 'none' and inTouchFor() < 2 * quiet and { 'moving' } or place
 end
 
 function calls.rooms()

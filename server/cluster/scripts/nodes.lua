@@ -6,8 +6,8 @@ local function liveNodes()
   for _, id in ipairs(redis.call('SMEMBERS', 'gk:nodes')) do
     local node = redis.call('HMGET', nodeKey(id), 'url', 'load', 'shards', 'games', 'open', 'draining', 'about')
     if node[1] then
-      nodes[#nodes + 1] = { id = id, url = node[1], load = node[2] / node[3], games = node[4], open = node[5] == '1',
-                            draining = node[6] == '1', about = node[7] }
+      nodes[#nodes + 1] = { id = id, url = node[1], load = node[2] / node[3], games = node[4],
+                            open = node[5] == '1' and isAwake(id), draining = node[6] == '1', about = node[7] }
     else
       redis.call('SREM', 'gk:nodes', id)
     end
@@ -25,7 +25,7 @@ end
 -- Gives whether the node had been out of touch, and its mail.
 function calls.beat()
   local key = nodeKey(me)
-  local wasAway = now - (redis.call('HGET', key, 'seen') or 0) > lease / 2
+  local wasAway = not isAwake(me)
   if wasAway then redis.call('HSET', key, 'since', now) end
   redis.call('HSET', key, 'seen', now, 'url', argument(), 'load', argument(), 'shards', argument(), 'games', argument(),
     'open', argument(), 'draining', argument(), 'about', argument())

@@ -1,7 +1,7 @@
 -- Checkpoints, the games that they pin, and results.
 
--- Its new owner may have to load its game before it can save it.
-local leaseOnAdoption = 20000
+-- A node that is awake keeps a room for this long past its lease. It may be loading the room's game.
+local grace = 20000
 local minute, week = 60000, 604800000
 
 local function releaseGame(code, hash)
@@ -17,10 +17,11 @@ local function forget(code)
   redis.call('DEL', roomKey(code))
 end
 
--- What is left refuses the writes of any other copy, and a repeat of the last commit.
+-- What is left refuses the writes of older copies, and a repeat of the last commit.
 local function close(code, takeovers, node, remembered)
+  local round = redis.call('HGET', roomKey(code), 'round') or 0
   forget(code)
-  redis.call('HSET', roomKey(code), 'takeovers', takeovers, 'node', node, 'closed', 1)
+  redis.call('HSET', roomKey(code), 'takeovers', takeovers, 'node', node, 'closed', 1, 'round', round)
   redis.call('PEXPIRE', roomKey(code), remembered)
 end
 
@@ -40,8 +41,11 @@ local function write(checkpoint, format, files)
       redis.call('HSET', key, 'round', result.round)
     end
   end
-  if checkpoint.kind == 'closed' then
-    close(code, checkpoint.takeovers, checkpoint.node, (checkpoint.takeovers > 0 or #checkpoint.results > 0) and week or minute)
+  if checkpoint.sealed == '' then
+    local mayReturn = checkpoint.takeovers > 0 or #checkpoint.results > 0
+    -- A copy that nobody came to must not end the one in which they are still playing.
+    local takeovers = checkpoint.kind == 'forsaken' and -1 or checkpoint.takeovers
+    close(code, takeovers, checkpoint.node, mayReturn and week or minute)
     return
   end
   if held[1] ~= checkpoint.game then
@@ -57,7 +61,7 @@ local function write(checkpoint, format, files)
   redis.call('ZADD', 'gk:leases', checkpoint.kind == 'handedOver' and 0 or now + lease, code)
 end
 
--- Gives a game whose files it needs, having written nothing, or else each refused checkpoint's index with its owner's URL.
+-- Gives a game whose files it lacks, having written nothing, or else each refused checkpoint's index and owner's URL.
 function calls.commit()
   local format, files, refused = argument(), {}, {}
   for _ = 1, number() do
@@ -79,30 +83,45 @@ function calls.commit()
   return { 'done', refused }
 end
 
-function calls.adopt()
-  local format, rooms = number(), {}
-  -- After Redis itself was away, every lease has run out, and the owners get one lease's time to come back.
-  local since = redis.call('HGET', nodeKey(me), 'since')
-  local settled = since and now - since >= lease
-  local waiting = redis.call('ZCOUNT', 'gk:leases', 0, settled and now or 0)
-  if waiting == 0 then return rooms end
+-- Takes this node's share of the rooms whose lease has run out, and gives their codes.
+local function takeRooms(format)
+  -- After Redis itself was away every lease has run out, so the owners get one lease's time to come back.
+  local ended = inTouchFor() >= lease and now or 0
+  local codes, found = {}, redis.call('ZRANGEBYSCORE', 'gk:leases', 0, ended, 'WITHSCORES', 'LIMIT', 0, 2048)
+  if #found == 0 then return codes end
   local takers = 0
-  for _, node in ipairs(liveNodes()) do takers = takers + (node.draining and 0 or 1) end
-  local share = math.min(math.max(math.ceil(waiting / math.max(takers, 1)), 16), 256)
+  for _, node in ipairs(liveNodes()) do takers = takers + (node.open and 1 or 0) end
+  local share = math.min(math.max(math.ceil(#found / 2 / math.max(takers, 1)), 16), 256)
 
-  local found = redis.call('ZRANGEBYSCORE', 'gk:leases', 0, settled and now or 0, 'WITHSCORES', 'LIMIT', 0, share)
   for index = 1, #found, 2 do
     local code, leaseEnded = found[index], tonumber(found[index + 1])
-    local room = redis.call('HMGET', roomKey(code), 'node', 'format', 'game', 'checkpoint')
-    -- A room of its own is merely late, unless the reply to an earlier adoption was lost.
-    local mine = room[1] == me and now - leaseEnded < leaseOnAdoption
-    if not room[4] then
+    local room = redis.call('HMGET', roomKey(code), 'node', 'format')
+    if not room[2] then
+      -- It was never saved.
       forget(code)
-    elseif tonumber(room[2]) <= format and not mine then
+    elseif (tonumber(room[2]) or 0) <= format and not (now - leaseEnded < grace and isAwake(room[1])) then
       redis.call('HSET', roomKey(code), 'node', me)
-      redis.call('ZADD', 'gk:leases', now + leaseOnAdoption, code)
-      rooms[#rooms + 1] = { code, redis.call('HINCRBY', roomKey(code), 'takeovers', 1), room[3], room[4] }
+      redis.call('HINCRBY', roomKey(code), 'takeovers', 1)
+      redis.call('ZADD', 'gk:leases', now + lease, code)
+      codes[#codes + 1] = code
+      if #codes == share then break end
     end
+  end
+  return codes
+end
+
+-- A call that is repeated with its number, because the reply was lost, gives the same rooms.
+function calls.adopt()
+  local receipt, rooms = 'gk:adopted:' .. me .. ':' .. argument(), {}
+  local codes = redis.call('LRANGE', receipt, 0, -1)
+  if #codes == 0 then
+    codes = takeRooms(number())
+    for _, code in ipairs(codes) do redis.call('RPUSH', receipt, code) end
+    if #codes > 0 then redis.call('PEXPIRE', receipt, minute) end
+  end
+  for _, code in ipairs(codes) do
+    local room = redis.call('HMGET', roomKey(code), 'node', 'takeovers', 'game', 'checkpoint')
+    if room[1] == me then rooms[#rooms + 1] = { code, room[2], room[3], room[4] } end
   end
   return rooms
 end
@@ -114,9 +133,10 @@ end
 function calls.setAside()
   local code, takeovers, cause = argument(), number(), argument()
   local room = redis.call('HMGET', roomKey(code), 'game', 'checkpoint')
-  if not room[2] or outranks(code, takeovers, me) then return end
-  redis.call('HSET', 'gk:damaged:' .. code, 'time', now, 'cause', cause, 'game', room[1], 'checkpoint', room[2])
-  redis.call('SADD', 'gk:users:' .. room[1], 'damaged:' .. code)
+  if outranks(code, takeovers, me) then return end
+  local game = room[1] or ''
+  redis.call('HSET', 'gk:damaged:' .. code, 'time', now, 'cause', cause, 'game', game, 'checkpoint', room[2] or '')
+  redis.call('SADD', 'gk:users:' .. game, 'damaged:' .. code)
   close(code, takeovers, me, week)
 end
 

@@ -173,8 +173,14 @@ TEST(Credentials, AGuesserWhoIsStoppedCannotTellARightGuessFromAWrongOne) {
   };
   EXPECT_TRUE(
       isStopped([&](Client& guesser) { return guesser.outcomeOf(toRoomOf(host, "watch")) == "too_many_guesses"; }));
+  // The operator's tokens have an allowance of their own.
   EXPECT_TRUE(isStopped(
-      [&](Client& /*guesser*/) { return ask(locked.server, "GET /metrics", bearing(locked.admin)).status == 429; }));
+      [&](Client& /*guesser*/) { return ask(locked.server, "GET /metrics", bearing(locked.admin)).status == 200; }));
+  EXPECT_TRUE(eventually([&] {
+    triesUntilStopped(
+        [&] { return Json::parse(ask(locked.server, "GET /metrics", bearing("wrong")).body).at("code"); });
+    return ask(locked.server, "GET /metrics", bearing(locked.admin)).status == 429;
+  }));
   for (const Json& after : {Json(0), Json("no number")}) {
     const Json resume =
         typed("resume", {{"token", host.welcome.at("token").get<std::string>() + "A"}, {"after", after}});

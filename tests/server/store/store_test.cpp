@@ -104,6 +104,15 @@ TEST_P(EachStore, ALowerFenceChangesNothingAndItsResultsAreNotKept) {
   EXPECT_THAT(commit(*store, {checkpointOf("R", {3, "C"}, Kind::running)}), IsEmpty());
 }
 
+TEST_P(EachStore, ACopyThatClosedEndsNoHigherOneNorAnyIfNobodyCameToIt) {
+  const auto store = storeOf("A");
+  commit(*store, {checkpointOf("R", {0, "A"}, Kind::closed), checkpointOf("S", {1, "B"}, Kind::forsaken)});
+  EXPECT_THAT(
+      commit(*store, {checkpointOf("R", {1, "B"}, Kind::handedOver), checkpointOf("S", {0, "A"}, Kind::handedOver)}),
+      IsEmpty());
+  EXPECT_THAT(storeOf("C")->adopt(), SizeIs(2));
+}
+
 TEST_P(EachStore, CommittingAgainDoublesNoResult) {
   const auto store = storeOf("A");
   for (int times = 0; times < 2; ++times)
@@ -134,6 +143,15 @@ TEST_P(EachStore, PagesGiveEachResultOnceInOrderAndACursorOutlivesWhatIsForgotte
     EXPECT_FALSE(store->results(bad, 1)) << bad;
     EXPECT_FALSE(store->forgetResults(bad)) << bad;
   }
+}
+
+TEST(SqliteStore, ACursorFromBeforeTheFileWasLostSkipsNoNewResult) {
+  const Folder folder;
+  const auto store = makeSqliteStore(folder / "new.db", "A");
+  store->adopt();
+  store->commit(std::vector{withResults(checkpointOf("R", {0, "A"}, Kind::running), {1})});
+  const std::string aMinuteAgo = std::to_string((std::time(nullptr) - 60) * 1000);
+  EXPECT_THAT(store->results(aMinuteAgo, 1)->results, ElementsAre("R1"));
 }
 
 TEST_P(EachStore, AGameIsKeptForAsLongAsARoomUsesIt) {
