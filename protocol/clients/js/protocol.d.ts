@@ -203,7 +203,8 @@ export type Entity<R extends Rules = Rules> = Added<R, "entity"> & {
 export interface Player {
   name: string;
   connected: boolean;
-  score: number;
+  /** In a game with a view radius, only the leaders have it. */
+  score?: number;
   entity?: string;
   team?: string;
   data?: Custom;
@@ -223,7 +224,8 @@ export type State<R extends Rules = Rules> = Added<R, "state"> & {
   standings: Standing<R>[];
   results?: Result<R>[];
   custom?: Custom;
-  you: { player?: string; entity?: string; hud?: Hud<R> };
+  /** `place` is there in a game with a view radius. */
+  you: { player?: string; entity?: string; hud?: Hud<R>; place?: number };
 };
 
 interface ModeFields {
@@ -331,6 +333,8 @@ interface Entry {
   subscribe?: string[] | { topics: string[]; modes?: string[] };
   /** A JWT, where the server requires one. */
   auth?: string;
+  /** The state and the listeners are the same either way. `patch` takes more bytes, and is easier to read in a log. */
+  motion?: "compact" | "patch";
 }
 
 interface Applicant extends Entry {

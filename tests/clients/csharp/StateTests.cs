@@ -33,6 +33,23 @@ internal static class StateTests
         Check.Equal("+7 lap0 -7 +8 lap2 Playing hud{\"lap\":2} round.started", string.Join(" ", diary));
     }
 
+    public static void CompactMotionGivesExactlyWhatASnapshotWould()
+    {
+        var server = new MockServer();
+        Room room = server.Join();
+        server.Say("{'type':'snapshot','tick':101,'state':{'entities':{" +
+            "'9':{'x':0.1,'y':0,'heading':0,'speed':20.5},'7':{'x':0,'y':0,'heading':1.001,'speed':1}}}}");
+        List<string> diary = Diary(room);
+        diary.Clear();
+        server.Queue("{'type':'tick','tick':102,'patch':{'entities':{'9':{'gap':2}}},'motion':[9,47,0],'more':true}");
+        server.Say("{'type':'tick','tick':102,'motion':[0,-50,-2,0,-35,8,0]}");
+        server.Say("{'type':'tick','tick':103,'motion':[7,1,0,0,0]}");
+        Check.Equal("~9 ~7 ~7", string.Join(" ", diary));
+        server.Say("{'type':'snapshot','tick':104,'state':{'entities':{" +
+            "'9':{'x':0.57,'y':0,'heading':0,'speed':20,'gap':2},'7':{'x':0.01,'y':-0.35,'heading':1.009,'speed':1}}}}");
+        Check.Equal("~9 ~7 ~7", string.Join(" ", diary));
+    }
+
     public static void NoEventComesBeforeTheGameCouldListen()
     {
         var server = new MockServer();

@@ -44,6 +44,7 @@ function startGames() {
       bots: 2,
       laps: 1,
       graceSeconds: 1,
+      viewRadius: 15,
       car: { grip: 40, acceleration: 20 },
     },
   };
@@ -81,7 +82,7 @@ async function playGame(client, game, admin) {
   const options = game.options.roundSeconds && game.name !== "meadow" ? { roundSeconds: 8 } : {};
   const host = await client.create({ game: game.name, name: "Ada", data: { skin: 2 }, options, subscribe: ["*"] });
   const watcher = await client.watch({ room: host.code, subscribe: { topics: ["*"] } });
-  const overseer = await client.watch({ room: host.code, subscribe: ["*"], admin });
+  const overseer = await client.watch({ room: host.code, subscribe: ["*"], admin, motion: "patch" });
   await overseer.showMinds(true);
   const dropped = await client.join({ room: host.code, name: "Bo" });
   const saved = collect(host, "result.saved");

@@ -40,6 +40,27 @@ describe("with a real server", () => {
     await until(async () => (await client.rooms()).length === 0);
   });
 
+  test("compact motion is the default, lasts through a resume, and gives the state that patches give", async (t) => {
+    const { client, room: first } = await play(t);
+    const plainClient = clientFor(t, server.url);
+    const plain = await plainClient.watch({ room: first.code, motion: "patch" });
+    first.disconnect();
+    const room = await client.resume(first.ticket);
+    const from = Math.max(room.tick, plain.tick);
+    const [compactly, plainly] = [room, plain].map((each) => {
+      const byTick = new Map();
+      each.on("state", ({ entities }) => each.tick > from && byTick.set(each.tick, structuredClone(entities)));
+      return byTick;
+    });
+    client.traffic.length = 0;
+    room.input({ move: [0.83, 0.07] });
+    await until(() => compactly.size > 40 && plain.tick >= [...compactly.keys()][40]);
+    for (const [tick, entities] of [...compactly].slice(0, 40)) assert.deepEqual(entities, plainly.get(tick));
+    assert.ok(client.received("tick").some(({ motion }) => motion));
+    assert.ok(!plainClient.received("tick").some(({ motion }) => motion));
+    await Promise.all([plain.leave(), room.leave()]);
+  });
+
   test("a friend and a spectator see a player come, move and go", async (t) => {
     const { client, room } = await play(t);
     const watcher = await client.watch({ room: room.code });

@@ -55,6 +55,22 @@ test("the patch between any two states turns one into the other", () => {
   assert.deepEqual(Object.keys(Object.prototype), []);
 });
 
+test("compact motion, cut anywhere into parts, is heard as the patch that it stands for", () => {
+  const replica = replicaOf({ entities: { 9: car({ x: 0.1 }), 7: car({ heading: 1.001 }), 8: car() } });
+  const changes = [];
+  replica.on("changed", (entity, id, change) => changes.push([id, change]));
+  const first = { type: "tick", tick: 101, patch: { entities: { 9: { gap: 2 } } }, motion: [9, 47, 0], more: true };
+  const untouched = structuredClone(first);
+  replica.receive(first);
+  replica.receive({ type: "tick", tick: 101, motion: [0, -2000, -2, 0, -35, 8, 0] });
+  assert.deepEqual(changes, [
+    ["7", { y: -0.35, heading: 1.009 }],
+    ["9", { gap: 2, x: 0.57, speed: 0 }],
+  ]);
+  assert.deepEqual(first, untouched);
+  assert.equal(replica.pose("9", 101).x, 0.57);
+});
+
 test("a snapshot reports only what differs, and keeps the entities that stay", () => {
   const replica = replicaOf({ entities: { 1: car(), 2: car(), 3: car() } });
   const kept = replica.state.entities[2];

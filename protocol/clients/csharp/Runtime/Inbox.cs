@@ -135,6 +135,7 @@ namespace Gamekeeper
             else if (!shedding || message.Has("events") || message.Has("ack") || message.Has("missed"))
             {
                 message.Json.Remove("patch");
+                message.Json.Remove("motion");
                 message.Json.Remove("state");
                 ArrivalKind kind = shedding ? ArrivalKind.Shed : ArrivalKind.FirstShed;
                 KeepWithinLimit(kind, message, message.ToString().Length);

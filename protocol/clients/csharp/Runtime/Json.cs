@@ -11,7 +11,7 @@ namespace Gamekeeper
 {
     internal static class Json
     {
-        private static readonly string[] JoinedLists = { "events", "rows", "points" };
+        private static readonly string[] JoinedLists = { "events", "motion", "rows", "points" };
 
         /// <exception cref="JsonException">The text is not a JSON object.</exception>
         public static JObject Read(string text)
@@ -50,6 +50,13 @@ namespace Gamekeeper
             return message;
         }
 
+        /// <summary>The object under a key, which replaces anything else there.</summary>
+        public static JObject ObjectAt(JObject outer, string key)
+        {
+            if (!(outer[key] is JObject)) outer[key] = new JObject();
+            return (JObject)outer[key];
+        }
+
         /// <summary>Applies a JSON Merge Patch in place.</summary>
         public static void Patch(JObject target, JObject patch)
         {
@@ -61,8 +68,7 @@ namespace Gamekeeper
                 }
                 else if (member.Value is JObject inner)
                 {
-                    if (!(target[member.Key] is JObject)) target[member.Key] = new JObject();
-                    Patch((JObject)target[member.Key], inner);
+                    Patch(ObjectAt(target, member.Key), inner);
                 }
                 else
                 {

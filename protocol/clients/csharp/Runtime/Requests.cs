@@ -13,7 +13,8 @@ namespace Gamekeeper
         /// <summary>A JSON Web Token, for a server that asks for one.</summary>
         public string Auth { get; set; }
 
-        internal virtual JObject ToJson() => new JObject().With("subscribe", Json.List(Subscribe)).With("auth", Auth);
+        internal virtual JObject ToJson() =>
+            new JObject().With("subscribe", Json.List(Subscribe)).With("auth", Auth).With("motion", "compact");
     }
 
     /// <summary>What a player brings to a seat.</summary>

@@ -206,7 +206,7 @@ namespace Gamekeeper
             if (arrival.Kind == ArrivalKind.FirstShed) link.Send(Json.Message("resync"));
             stale = arrival.Kind != ArrivalKind.Message || (stale && !isSnapshot);
             if (isSnapshot) TakeSnapshot(tick, message["state"].Json);
-            else if (!stale) TakePatch(tick, message["patch"].Json);
+            else if (!stale) TakePatch(tick, Motion.WholePatch(State.Json, message));
 
             if (isSnapshot && link.Ready && Status != Status.Connected) BecomeConnected();
             missed |= message.Flag("missed");

@@ -36,7 +36,7 @@ export class Client {
    * @returns {Promise<Room<R>>}
    */
   join(request) {
-    return this.#enter({ ...request, type: "join" });
+    return this.#enter({ motion: "compact", ...request, type: "join" });
   }
 
   /**
@@ -46,7 +46,7 @@ export class Client {
    * @returns {Promise<Room<R>>}
    */
   create(request) {
-    return this.#enter({ ...request, type: "create" });
+    return this.#enter({ motion: "compact", ...request, type: "create" });
   }
 
   /**
@@ -56,7 +56,7 @@ export class Client {
    * @returns {Promise<Room<R>>}
    */
   watch(request) {
-    return this.#enter({ ...request, type: "watch" });
+    return this.#enter({ motion: "compact", ...request, type: "watch" });
   }
 
   /**

@@ -5,7 +5,7 @@ import { GamekeeperError } from "./error.js";
 
 /** About 120 MB, which is well above the largest world. */
 const mostParts = 2048;
-const joinedLists = ["events", "rows", "points"];
+const joinedLists = ["events", "motion", "rows", "points"];
 
 /** @type {(value: unknown) => value is Members} */
 export const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);

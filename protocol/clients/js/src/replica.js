@@ -3,6 +3,7 @@ import { Clock } from "./clock.js";
 import { GamekeeperError } from "./error.js";
 import { callSafely, Listeners } from "./listeners.js";
 import { applyMember, applyPatch, Parts, patchBetween } from "./merge.js";
+import { wholePatch } from "./motion.js";
 import { Trail } from "./trail.js";
 
 /** @import { Entity, Hud, Listener, ListenerName, ModeTimer, Pose, Rules, State, World } from "../protocol.js" */
@@ -190,7 +191,9 @@ export class Replica {
   }
 
   /** @type {(message: Members, at: number) => void} */
-  #takeTick({ tick, ack, patch, events }, at) {
+  #takeTick(message, at) {
+    const { tick, ack, events } = message;
+    const patch = wholePatch(this.state.entities, message);
     if (tick > this.tick) this.#moveTo(tick, at);
     this.ack = ack ?? this.ack;
     if (patch) this.#change(patch);
