@@ -30,6 +30,10 @@ std::optional<Number> numberAfter(std::string_view text, std::string_view key) {
 
 }  // namespace
 
+std::uint64_t tickIn(std::string_view message) {
+  return numberAfter<std::uint64_t>(message.substr(0, 48), R"(,"tick":)").value_or(0);
+}
+
 std::optional<std::uint64_t> ackIn(std::string_view tick) {
   // It follows the tick's number.
   return numberAfter<std::uint64_t>(tick.substr(0, 72), R"("ack":)");

@@ -11,6 +11,8 @@
 namespace gamekeeper {
 
 inline bool hasMoreParts(std::string_view message) { return message.ends_with(R"("more":true})"); }
+/// Of a snapshot or a tick, or 0.
+std::uint64_t tickIn(std::string_view message);
 std::optional<std::uint64_t> ackIn(std::string_view tick);
 
 class Glance {

@@ -2,8 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 
 #include "server/load/glance.hpp"
 #include "server/load/hands.hpp"
@@ -14,6 +16,7 @@ namespace {
 
 constexpr int mostRedirects = 5;
 constexpr std::size_t mostRoadPoints = 5'000'000;
+constexpr std::uint64_t mostQuietTicks = 1'000'000;
 constexpr std::array everyControls{Controls::move, Controls::course, Controls::pedals, Controls::turn};
 
 class Guest final : public Visitor {
@@ -36,6 +39,7 @@ class Guest final : public Visitor {
       readTick(visit, message);
     } else if (message.starts_with(R"({"type":"snapshot")")) {
       visit.noteSeated();
+      tick_ = tickIn(message);
       glance_.read(message);
     } else if (!outing_.knowsWorld || !message.starts_with(R"({"type":"world")")) {
       try {
@@ -83,6 +87,12 @@ class Guest final : public Visitor {
   }
 
   void readTick(Visit& visit, std::string_view message) {
+    // Ticks that were withheld from a slow reader end in a snapshot, so a jump here means that they were quiet.
+    const std::uint64_t tick = tickIn(message);
+    if (const std::uint64_t last = std::exchange(tick_, tick); tick > last + 1 && outing_.tickRate) {
+      visit.noteQuietTicks(static_cast<std::uint32_t>(std::min(tick - last - 1, mostQuietTicks)),
+                           Clock::duration(std::chrono::seconds(1)) / std::lround(*outing_.tickRate));
+    }
     visit.noteFrame(message.size(), !hasMoreParts(message));
     if (!plays()) return;
     const auto ack = ackIn(message);
@@ -101,7 +111,7 @@ class Guest final : public Visitor {
       if (id == "leave" || type == "redirect") visit.hangUp();
     } else if (type == "welcome") {
       seatToken_ = reply.at("token");
-      outing_.tickRate = reply.at("tickRate").get<double>();
+      outing_.tickRate = std::clamp(reply.at("tickRate").get<double>(), 1.0, 1e6);
       redirects_ = 0;
     } else if (type == "world") {
       readWorld(reply);
@@ -170,6 +180,7 @@ class Guest final : public Visitor {
   std::size_t number_;
   Glance glance_;
   Hands hands_;
+  std::uint64_t tick_ = 0;
   std::uint64_t seq_ = 0;
   std::uint64_t acked_ = 0;
   std::array<Time, 64> sentAt_{};

@@ -54,6 +54,8 @@ struct Readings {
   std::size_t moved = 0;
   std::uint64_t joins = 0;
   std::uint64_t frames = 0;
+  /// Ticks that the server ran but had no need to send. In frame rates and gaps they count as frames.
+  std::uint64_t quietTicks = 0;
   std::uint64_t frameBytes = 0;
   /// Of messages, without their WebSocket headers.
   std::uint64_t bytesReceived = 0;
@@ -68,7 +70,7 @@ struct Readings {
   double stalledSeconds = 0;
 
   double perSecond(std::uint64_t amount) const { return seconds > 0 ? static_cast<double>(amount) / seconds : 0; }
-  double meanFrameRate() const { return wanted > 0 ? perSecond(frames) / static_cast<double>(wanted) : 0; }
+  double meanFrameRate() const { return wanted > 0 ? perSecond(frames + quietTicks) / static_cast<double>(wanted) : 0; }
   double bytesPerFrame() const {
     return frames > 0 ? static_cast<double>(frameBytes) / static_cast<double>(frames) : 0;
   }

@@ -89,6 +89,7 @@ std::string LoadReport::json() const {
   facts.hundredths("seconds", readings.seconds);
   facts.hundredths("tickRate", tickRate);
   count("frames", readings.frames);
+  count("quietTicks", readings.quietTicks);
   facts.hundredths("meanFrameRate", readings.meanFrameRate());
   facts.hundredths("worstFrameRate", readings.worstFrameRate);
   showPercentiles(facts, "gapMs", readings.gaps);

@@ -26,6 +26,13 @@ void Visit::noteFrame(std::size_t bytes, bool ends) {
   lastFrame_ = now();
 }
 
+void Visit::noteQuietTicks(std::uint32_t ticks, Clock::duration period) {
+  if (lastFrame_) lastFrame_ = std::min(now(), *lastFrame_ + ticks * period);
+  if (frames_ == 0) return;
+  frames_ += ticks;
+  venue_.readings.quietTicks += ticks;
+}
+
 void Visit::noteError(std::string_view code, std::string_view message) {
   ++venue_.readings.errors;
   venue_.troubles.add(code, message);

@@ -57,6 +57,8 @@ class Visit final : Link::Listener {
   void noteSeated();
   /// A tick's last part ends its frame.
   void noteFrame(std::size_t bytes, bool ends = true);
+  /// Before the frame that follows them.
+  void noteQuietTicks(std::uint32_t ticks, Clock::duration period);
   void noteAck(Time sentAt) { venue_.readings.acks.add(now() - sentAt); }
   void noteMoved() { moved_ = true; }
   void noteError(std::string_view code, std::string_view message);

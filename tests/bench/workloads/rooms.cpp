@@ -52,6 +52,10 @@ Rows hunt(Bench& bench) {
   }
   Row row = costRow("us of CPU per frame", hunts, "race", races);
   row.target = atMost(1.5);
+  const auto moved = [](const Sample& sample) { return static_cast<double>(sample.readings.moved) / sample.clients(); };
+  const auto bytes = [](const Sample& sample) { return sample.readings.bytesPerFrame(); };
+  row.notes.push_back(fmt::format("{:.0f}% of the hiders moved, and a frame had {:.0f} bytes",
+                                  100 * median(figuresOf(hunts, moved)), median(figuresOf(hunts, bytes))));
   return {row};
 }
 
