@@ -1,5 +1,7 @@
 #include "sim/core/archive.hpp"
 
+#include <cmath>
+
 namespace gamekeeper {
 
 void Archive::require(bool sound) {
@@ -36,7 +38,10 @@ void Archive::field(double& value) {
   // Reversed, the sign and exponent come first, and a round number's trailing zeros cost nothing.
   std::uint64_t bits = std::byteswap(std::bit_cast<std::uint64_t>(value));
   whole(bits);
-  if (restoring()) value = std::bit_cast<double>(std::byteswap(bits));
+  if (!restoring()) return;
+  value = std::bit_cast<double>(std::byteswap(bits));
+  require(!modest_ || std::abs(value) <= largestModest);
+  if (damaged_) value = 0;
 }
 
 void Archive::field(std::string& text) {

@@ -16,6 +16,8 @@
 
 namespace gamekeeper {
 
+inline constexpr double largestModest = 1e9;
+
 /// Writes fields to bytes or reads them back. A type takes part with `void describe(Archive& archive)`, which passes
 /// every field that changes: `archive(position, speed)`. Numbers, enumerations, strings, optionals, arrays and vectors
 /// need nothing. The bytes do not depend on the compiler, the byte order or a struct's layout.
@@ -29,6 +31,15 @@ class Archive {
   template <class... Fields>
   void operator()(Fields&... fields) {
     (field(fields), ...);
+  }
+
+  /// The same, for fields whose numbers stay modest in any match. A restore refuses a real number beyond
+  /// `largestModest`, or an integer near the end of its type, so that later sums and casts cannot overflow.
+  template <class... Fields>
+  void modest(Fields&... fields) {
+    const bool outer = std::exchange(modest_, true);
+    (field(fields), ...);
+    modest_ = outer;
   }
 
   bool restoring() const { return saved_ == nullptr; }
@@ -67,6 +78,7 @@ class Archive {
       // The sign goes in the lowest bit, so that small negative numbers stay short.
       std::uint64_t number = (static_cast<std::uint64_t>(value) << 1) ^ (value < 0 ? ~std::uint64_t{0} : 0);
       whole(number);
+      if (modest_ && sizeof(T) >= sizeof(std::int32_t)) require(number >> (8 * sizeof(T) - 2) == 0);
       if (restoring()) value = narrowed<T>(static_cast<std::int64_t>((number >> 1) ^ (0 - (number & 1))));
     } else {
       value.describe(*this);
@@ -96,6 +108,7 @@ class Archive {
   std::string* saved_ = nullptr;
   std::string_view unread_;
   bool damaged_ = false;
+  bool modest_ = false;
 };
 
 template <class T>

@@ -11,16 +11,14 @@ namespace {
 
 bool isFinite(const Entity& entity) {
   const Effects& effects = entity.effects;
-  return std::isfinite(lengthSquared(entity.position) + lengthSquared(entity.previous) + entity.z + entity.heading +
-                       entity.speed + entity.radius + entity.score + effects.score + effects.speed + effects.sight +
-                       effects.grip);
+  return std::isfinite(entity.score + effects.score + effects.speed + effects.sight + effects.grip);
 }
 
 }  // namespace
 
 void Entity::describe(Archive& archive) {
-  archive(id, position, previous, z, heading, speed, radius, score, effects, player, team, difficulty, bot, inPlay,
-          hidden, kind, name);
+  archive.modest(id, position, previous, z, heading, speed, radius);
+  archive(score, effects, player, team, difficulty, bot, inPlay, hidden, kind, name);
 }
 
 bool pathsMet(const Entity& a, const Entity& b) {

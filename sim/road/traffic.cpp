@@ -102,7 +102,11 @@ void Traffic::sortAlongRoad() {
 
 void Traffic::describe(Archive& archive) {
   archive(cars_);
-  if (archive.restoring()) listCars();
+  if (!archive.restoring()) return;
+  archive.require(std::ranges::all_of(cars_, [](const Car& car) {
+    return std::max(lengthSquared(car.forward), lengthSquared(car.where.tangent)) < 1.01;
+  }));
+  listCars();
 }
 
 }  // namespace gamekeeper

@@ -1,10 +1,13 @@
 #include "sim/rules/match.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 #include <functional>
 #include <map>
 #include <utility>
 
+#include "sim/core/facts_json.hpp"
 #include "sim/rules/npcs.hpp"
 #include "sim/rules/script/room_script.hpp"
 #include "sim/rules/show.hpp"
@@ -14,6 +17,18 @@ namespace {
 
 std::unexpected<Error> unknownTeam(Team team, std::size_t teams) {
   return failure("unknown_team", "the game has {} teams, and no team {}", teams, team);
+}
+
+/// Saved texts go to clients as they are, so damage to one would break every message.
+bool showsSoundJson(const Match& match) {
+  Facts facts;
+  showRoom(match, facts);
+  for (const Entity& entity : match.stage().world.slots()) {
+    const auto members = facts.object("entity");
+    if (entity.id) showEntity(match, entity, facts);
+  }
+  for (const Player& player : match.players()) showYou(match, player, facts);
+  return nlohmann::json::accept(toJson(facts));
 }
 
 }  // namespace
@@ -333,19 +348,27 @@ bool Match::isSound() const {
     const Entity* entity = stage_.world.find(each.entity);
     return isTeam(each.team) && static_cast<std::uint32_t>(each.id) <= joins_ && (!entity || entity->player == each.id);
   };
-  return isTick(stage_.tick) && isTick(stage_.phaseBegan) && isTick(stage_.phaseEndsAt.value_or(0)) &&
+  const auto isEntity = [&](const Entity& entity) {
+    const Effects& effects = entity.effects;
+    const auto isFactor = [](double factor, Range range) { return factor >= 0 && factor <= range.most; };
+    return isTeam(entity.team) && isFactor(effects.speed, speedFactors) && isFactor(effects.sight, sightFactors) &&
+           isFactor(effects.grip, gripFactors);
+  };
+  return stage_.round > 0 && stage_.round < largestModest && isTick(stage_.tick) && isTick(stage_.phaseBegan) &&
+         isTick(stage_.phaseEndsAt.value_or(0)) &&
          std::ranges::equal(stage_.choices.options, game_->options, isChoice) &&
-         stage_.choices.teamDifficulty.size() <= teams &&
-         std::ranges::all_of(stage_.world.slots(), isTeam, &Entity::team) && std::ranges::all_of(players_, isSeated) &&
+         stage_.choices.teamDifficulty.size() <= teams && std::ranges::all_of(stage_.world.slots(), isEntity) &&
+         std::ranges::all_of(players_, isSeated) &&
          std::ranges::adjacent_find(players_, std::greater_equal{}, &Player::id) == players_.end() &&
          (host_ == PlayerId::none ? players_.empty() : findPlayer(host_) != nullptr);
 }
 
 void Match::describe(Archive& archive) {
-  archive(stage_, players_, joins_, host_);
+  archive(stage_);
+  archive.modest(players_, joins_, host_);
   if (archive.restoring()) archive.require(isSound());
   if (archive.damaged()) return;
-  archive(modes_, pickups_, roads_, zones_);
+  archive.modest(modes_, pickups_, roads_, zones_);
   if (npcs_ && !archive.damaged()) archive(*npcs_);
   if (!archive.damaged()) rules_->describe(archive);
   if (script_ && !archive.damaged()) archive(*script_);
@@ -353,6 +376,7 @@ void Match::describe(Archive& archive) {
   stage_.events.clear();
   events_.clear();
   rules_->look();
+  archive.require(showsSoundJson(*this));
 }
 
 }  // namespace gamekeeper

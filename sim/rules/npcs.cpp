@@ -233,7 +233,7 @@ void Npcs::showMind(const Entity& entity, Mind& mind) const {
 }
 
 void Npcs::describe(Archive& archive) {
-  archive(scene_, npcs_, shields_, absent_, numbered_);
+  archive.modest(scene_, npcs_, shields_, absent_, numbered_);
   const auto isBreed = [&](std::uint32_t breed) { return breed < plan_.breeds.size(); };
   archive.require(numbered_.size() == plan_.breeds.size() && std::ranges::all_of(absent_, isBreed, &Absent::breed));
   for (Npc& npc : npcs_) {

@@ -20,7 +20,7 @@ struct Chasing {
   Vec2 seenAt;
   double untilLook = 0;
 
-  void describe(Archive& archive) { archive(quarry, seenAt, untilLook); }
+  void describe(Archive& archive) { archive.modest(quarry, seenAt, untilLook); }
 };
 
 /// Where a chaser could meet a quarry that keeps its course, stopping short at any wall.

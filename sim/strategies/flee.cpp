@@ -65,7 +65,7 @@ struct Fleeing {
   std::optional<Escape> escape;
   double untilLook = 0;
 
-  void describe(Archive& archive) { archive(escape, untilLook); }
+  void describe(Archive& archive) { archive.modest(escape, untilLook); }
 };
 
 class Flee final : public StrategyWith<Fleeing> {

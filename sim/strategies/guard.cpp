@@ -38,7 +38,9 @@ struct Watch {
   bool looksAbout() const {
     return stage != SeekerStage::quarry && (secondsToLookAbout > 0 || (stage != SeekerStage::none && !goal));
   }
-  void describe(Archive& archive) { archive(post, patrol, seeker, stage, decidedAt, goal, travel, secondsToLookAbout); }
+  void describe(Archive& archive) {
+    archive.modest(post, patrol, seeker, stage, decidedAt, goal, travel, secondsToLookAbout);
+  }
 };
 
 /// One call's work.

@@ -19,7 +19,7 @@ struct PatrolMemory {
   /// Since it got to the present point.
   std::optional<double> secondsThere;
 
-  void describe(Archive& archive) { archive(passed, secondsThere); }
+  void describe(Archive& archive) { archive.modest(passed, secondsThere); }
 };
 
 struct Patrol {

@@ -71,6 +71,12 @@ TEST(Envelope, ABadInputNamesItsFieldAndTheRemedy) {
   }
 }
 
+TEST(Envelope, AnExponentAtTheEndOfItsRangeDoesNotWrapRound) {
+  for (const char* number : {"0.01e-2147483647", "100000000000000000000000e2147483647", "1e2147483648"}) {
+    EXPECT_THAT(verdictOn(fmt::format(R"({{"type":"input","steer":{}}})", number)), HasSubstr("bad_json")) << number;
+  }
+}
+
 TEST(Envelope, WhatIsNotARequestSaysWhy) {
   EXPECT_EQ(verdictOn(R"({"type":"jion"})"), R"(unknown_type: type is "jion"; did you mean "join"?)");
   EXPECT_THAT(verdictOn("{}"), HasSubstr("unknown_type: type is missing"));

@@ -201,7 +201,7 @@ class Hunt final : public Rules {
   }
 
   void describe(Archive& archive) override {
-    archive(round_, entered_, began_, ended_, winner_);
+    archive.modest(round_, entered_, began_, ended_, winner_);
     if (!archive.restoring()) return;
     archive.require(!winner_ || (*winner_ <= seekers && ended_));
     standings_.clear();

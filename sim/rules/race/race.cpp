@@ -1,7 +1,6 @@
 #include "sim/rules/race/race.hpp"
 
 #include <array>
-#include <limits>
 
 namespace gamekeeper {
 namespace {
@@ -221,7 +220,7 @@ void Race::scoreLap(std::size_t index, const Progress& progress) {
 
   racer.finished = true;
   entity.inPlay = false;
-  traffic_[index].ghostSeconds = std::numeric_limits<double>::max();
+  traffic_[index].ghostSeconds = largestModest;
   const auto place = static_cast<std::size_t>(progress.place);
   if (place <= pointsForPlace.size()) entity.award(pointsForPlace[place - 1]);
   Facts& finish = stage_.events.announce("race.finished", entity.id).facts;
@@ -262,13 +261,17 @@ void Race::endRoundIfOver() {
 }
 
 void Race::describe(Archive& archive) {
-  archive(traffic_, tracker_, racers_, won_);
+  archive.modest(traffic_, tracker_, racers_, won_);
   if (!archive.restoring() || archive.damaged()) return;
   archive.require(traffic_.cars().size() == racers_.size() && tracker_.standings().size() == racers_.size());
   for (std::size_t index = 0; index < racers_.size() && !archive.damaged(); ++index) {
     const EntityId entity = racers_[index].entity;
-    archive.require(traffic_[index].entity == entity && tracker_.tracked(entity) != nullptr);
+    archive.require(stage_.world.alive(entity) && traffic_[index].entity == entity &&
+                    tracker_.tracked(entity) != nullptr);
   }
+  archive.require(std::ranges::all_of(stage_.world.slots(), [&](const Entity& entity) {
+    return entity.player == PlayerId::none || racers_.find(entity.id) != nullptr;
+  }));
   if (!archive.damaged()) listStandings();
 }
 

@@ -149,7 +149,7 @@ class RailRules final : public Rules, private RailwayObserver {
   }
 
   void describe(Archive& archive) override {
-    archive(railway_, drivers_, token_, winner_);
+    archive.modest(railway_, drivers_, token_, winner_);
     if (!archive.restoring()) return;
     archive.require(std::ranges::equal(railway_.carriages(), drivers_, {}, &Carriage::entity, &Driver::entity));
     archive.require(std::ranges::all_of(stage_.world.slots(), [&](const Entity& entity) {

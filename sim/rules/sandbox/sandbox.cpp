@@ -185,7 +185,7 @@ class Sandbox final : public Rules {
   }
 
   void describe(Archive& archive) override {
-    archive(roamers_, *doors_, entered_);
+    archive.modest(roamers_, *doors_, entered_);
     if (!archive.restoring()) return;
     archive.require(std::ranges::all_of(stage_.world.slots(), [&](const Entity& entity) {
       return entity.player == PlayerId::none || roamers_.find(entity.id) != nullptr;

@@ -137,7 +137,7 @@ bool RoomScript::isSound() const {
 void RoomScript::describe(Archive& archive) {
   std::string data = archive.restoring() ? "" : audit();
   std::optional<std::string> failure = program_->machine.failure();
-  archive(data, failure, ledger, touches_, lobbyDue_, met_);
+  archive.modest(data, failure, ledger, touches_, lobbyDue_, met_);
   if (!archive.restoring() || archive.damaged()) return;
   adopt(*program_, data);
   archive.require(!program_->machine.failure() && isSound());

@@ -79,6 +79,24 @@ TEST(Archive, AValueThatItsFieldCannotHoldIsRefused) {
   EXPECT_FALSE(restoresAs<Difficulty>(3U));
 }
 
+TEST(Archive, AModestFieldRefusesWhatLaterArithmeticCouldNotHold) {
+  const auto restoresModestly = [](const Sample& sample) {
+    const std::string bytes = save(sample) + save(1e300);
+    Archive archive{std::string_view(bytes)};
+    Sample restored;
+    double next = 0;
+    archive.modest(restored);
+    archive(next);
+    return archive.finish() && restored == sample && next == 1e300;
+  };
+  EXPECT_TRUE(
+      restoresModestly({.wide = -(std::int64_t{1} << 60), .number = -1e9, .maybe = 500'000'000, .pair = {32767}}));
+  EXPECT_FALSE(restoresModestly({.number = 1.1e9}));
+  EXPECT_FALSE(restoresModestly({.number = std::numeric_limits<double>::quiet_NaN()}));
+  EXPECT_FALSE(restoresModestly({.wide = std::numeric_limits<std::int64_t>::min()}));
+  EXPECT_FALSE(restoresModestly({.lists = {{1, std::numeric_limits<int>::max()}}}));
+}
+
 TEST(Archive, AListLongerThanTheBytesIsRefusedBeforeItIsAllocated) {
   EXPECT_FALSE(restoresAs<std::vector<Sample>>(std::uint64_t{1} << 60));
   EXPECT_FALSE(restoresAs<std::string>(std::uint64_t{1} << 60));

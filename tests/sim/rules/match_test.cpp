@@ -183,6 +183,24 @@ TEST(Match, ASaveOfAnotherGameIsRefused) {
   EXPECT_EQ(codeOf(restore(*other, save(*matchOf(busyGame())))), "damaged");
 }
 
+TEST(Match, ASaveThatWouldBreakItsClientsOrItsArithmeticIsRefused) {
+  const GamePtr game = bundledGame("race");
+  const auto match = matchOf(game);
+  ASSERT_TRUE(match->join({.name = "Ada", .data = R"({"hat":1})"}));
+  match->step();
+  const std::string sound = save(*match);
+  ASSERT_TRUE(restore(*matchOf(game), sound));
+  const auto restoresWith = [&](std::size_t at, std::size_t size, const std::string& bytes) {
+    return restore(*matchOf(game), std::string(sound).replace(at, size, bytes)).has_value();
+  };
+  EXPECT_FALSE(restoresWith(sound.find("Ada"), 1, "\xff"));
+  EXPECT_FALSE(restoresWith(sound.find(":1}"), 1, ";"));
+  // It is saved first by the world, and later by the race.
+  const std::string heading = save(match->stage().world[match->players()[0].entity].heading);
+  EXPECT_FALSE(restoresWith(sound.find(heading), heading.size(), save(1e30)));
+  EXPECT_FALSE(restoresWith(sound.rfind(heading), heading.size(), save(1e30)));
+}
+
 TEST(Match, EveryEventsTopicIsListedByItsGame) {
   const GamePtr game = busyGame();
   const auto match = matchOf(game);
