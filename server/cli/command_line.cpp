@@ -13,6 +13,7 @@
 #include "server/cli/init.hpp"
 #include "server/cli/loadtest.hpp"
 #include "server/cli/path.hpp"
+#include "server/cli/replay.hpp"
 #include "server/cli/serve.hpp"
 #include "server/cli/simulate.hpp"
 #include "server/cli/token.hpp"
@@ -143,6 +144,8 @@ void addServe(CLI::App& app, const Additions& additions, Result<>& result) {
   addSecret(command, "--redis", options->redis, "Join the cluster at redis://user:password@host:port/db");
   command.add_option("--public-url", options->publicUrl, "Where clients reach this node of a cluster")
       ->type_name("URL");
+  addNumber(command, "--recordings-mb", options->recordingsMb, 1U, 100'000'000U,
+            "The most that recordings take on disk; the oldest go first (default: 1024)");
   command.add_flag("--dev", options->dev, "Give running rooms a changed script at once, keeping their state");
   addChoice<LogLevel>(command, "--log-level", options->logLevel, "debug, info, warn or error (default: info)");
   addChoice<LogFormat>(command, "--log-format", options->logFormat,
@@ -266,6 +269,15 @@ void addLoadtest(CLI::App& app, Result<>& result) {
   });
 }
 
+void addReplay(CLI::App& app, const Additions& additions, Result<>& result) {
+  auto options = std::make_shared<ReplayOptions>();
+  CLI::App& command = *app.add_subcommand("replay", "Summarise a recording, or verify it");
+  command.add_option("FILE", options->file, "A recording")->required();
+  command.add_flag("--verify", options->verify, "Simulate it again, and name the first tick that differs");
+  command.add_flag("--json", options->json, "Print JSON");
+  command.callback([&, options] { result = replay(*options, additions); });
+}
+
 std::string usageProblem(const CLI::App* app, const CLI::Error& error) {
   std::string problem = error.what();
   // What follows a misspelt flag may be a secret.
@@ -302,6 +314,7 @@ int runCommandLine(int argc, const char* const* argv, const Additions& additions
     addSimulate(app, additions, result);
     addPath(app, result);
     addLoadtest(app, result);
+    addReplay(app, additions, result);
     addHealth(app, result);
     addToken(app, result);
     try {
