@@ -70,6 +70,8 @@ gamekeeper_tests(server/access server gamekeeper::server harness)
 gamekeeper_tests(server/metrics server gamekeeper::server harness)
 gamekeeper_tests(server/store server gamekeeper::server harness)
 gamekeeper_tests(e2e server gamekeeper::server harness)
+gamekeeper_tests(server/recording server gamekeeper::server harness ZLIB::ZLIB)
+target_sources(server_recording_tests PRIVATE e2e/client.cpp)
 gamekeeper_tests(e2e/access server harness)
 target_sources(e2e_access_tests PRIVATE e2e/client.cpp)
 
@@ -106,6 +108,14 @@ target_compile_definitions(workloads PRIVATE GAMEKEEPER_ROOT="${PROJECT_SOURCE_D
                                              GAMEKEEPER_MICRO_BENCH="$<TARGET_FILE:micro_bench>")
 target_compile_options(workloads PRIVATE -O1)
 set_target_properties(workloads PROPERTIES UNITY_BUILD ON)
+
+if(GAMEKEEPER_FUZZ)
+  file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
+  add_executable(fuzzer ${fuzz_sources})
+  target_link_libraries(fuzzer PRIVATE gamekeeper::server nlohmann_json::nlohmann_json)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+  set_target_properties(fuzzer PROPERTIES UNITY_BUILD ON)
+endif()
 
 # Compiled here so that they are linted. tests/package/check builds and runs them as a user would.
 add_library(cpp_examples OBJECT EXCLUDE_FROM_ALL ../docs/examples/cpp/hill_server.cpp ../docs/examples/cpp/lone_seeker.cpp)
