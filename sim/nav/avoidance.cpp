@@ -182,7 +182,7 @@ class Shuffle {
   }
 
   /// The way out of the path of one that presses on. It takes on that one's rank, so those behind it back off in turn.
-  static Vec2 backOff(Claim& own, const Neighbour& near, const Claim& pressing) {
+  static Vec2 backOff(Precedence& own, const Neighbour& near, const Precedence& pressing) {
     if (near.gap >= elbowRoom || dot(pressing.toward, near.direction) >= 0 || pressing.backing >= mostBacking)
       return {};
     if (pressing.rank + rankHandicap < own.rank) {

@@ -30,7 +30,7 @@ inline constexpr double roamingRank = 1e8;
 inline constexpr double restingRank = 2e8;
 
 /// A body's claim to space, which lasts from one move to the next.
-struct Claim {
+struct Precedence {
   /// The way that it last tried to go.
   Vec2 toward;
   /// The best rank among those that it is going along with, or that of whoever it is backing away from.
@@ -52,7 +52,7 @@ struct Mover {
   double stride = 0;
   Manner manner = Manner::yields;
   double rank = roamingRank;
-  Claim claim;
+  Precedence claim;
   /// The index of one that it may touch.
   std::size_t touches = nobody;
 

@@ -27,7 +27,7 @@ struct Walker {
     /// Whether the agent sets the course on every tick, and whether it has given one for this tick.
     bool guided = false;
     bool led = false;
-    Claim claim;
+    Precedence claim;
     /// The least distance that has been left.
     double nearest = 0;
     /// The cells of travel since then: in all, lost with the right of way, and in a passage one cell wide.
