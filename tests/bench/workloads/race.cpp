@@ -62,7 +62,7 @@ class CapacityRuns {
 
  private:
   Trial attempt(const Rig& rig, Bout& bout, std::size_t players) {
-    if (!bout.gather(players)) {
+    if (!bout.gather(players, bout.empty() ? 15s : 5s)) {
       fmt::print(stderr, "  {:<10} {:5} clients: not all got in\n", bout.contender().name, players);
       limit_ = "it seated no more";
       return Trial::failed;

@@ -101,20 +101,20 @@ Bout::Bout(const Rig& rig, Contender contender, Swarm::Habits habits)
       swarm_(contender_.casting, habits),
       churns_(habits.stay) {}
 
-bool Bout::gather(std::size_t clients) {
+bool Bout::gather(std::size_t clients, std::chrono::seconds patience) {
   const std::size_t before = swarm_.size();
   const std::chrono::milliseconds ramp(1000 * (clients - std::min(clients, before)) / contender_.joinsPerSecond);
   const auto allIn = [&] { return churns_ || swarm_.seated() == clients; };
   swarm_.resize(clients, ramp);
   swarm_.play(ramp);
-  swarm_.play(4s, allIn);
+  swarm_.play(patience, allIn);
   if (!allIn()) return false;
   swarm_.play(before == 0 ? contender_.warmUp : 1500ms);
   return true;
 }
 
 void Bout::mustGather(std::size_t clients) {
-  if (gather(clients) || gather(clients)) return;
+  if (gather(clients)) return;
   std::string causes;
   for (const auto& [code, trouble] : swarm_.troubles().byCode())
     causes += fmt::format("; {}: {}", code, trouble.message);

@@ -79,8 +79,9 @@ class Bout {
   Bout(const Rig& rig, Contender contender, Swarm::Habits habits = {});
 
   Contender& contender() { return contender_; }
+  bool empty() const { return swarm_.size() == 0; }
   /// Brings the clients to this many and lets play settle. Returns whether they all got in.
-  bool gather(std::size_t clients);
+  bool gather(std::size_t clients, std::chrono::seconds patience = std::chrono::seconds(15));
   /// The same, but throws if they did not.
   void mustGather(std::size_t clients);
   /// Throws if no frame came.

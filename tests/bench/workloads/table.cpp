@@ -32,6 +32,8 @@ Cells cellsOf(const Row& row) {
   if (!row.theirs.empty()) cells[3] = fmt::format("{} {}", row.rival, spreadText(row.theirs));
   if (row.target) cells[5] = fmt::format("{} {}", row.target->atLeast ? ">=" : "<=", row.target->value);
   if (const auto met = row.met()) cells[6] = *met ? "met" : "MISSED";
+  if (std::ranges::any_of(row.notes, [](const std::string& note) { return note.contains("DOUBTFUL"); }))
+    cells[6] += cells[6].empty() ? "doubtful" : ", doubtful";
   if (row.ours.empty()) cells[6] = "NOT MEASURED";
   return cells;
 }
