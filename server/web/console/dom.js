@@ -19,13 +19,15 @@ function fillIn(element, attributes, children) {
   return element;
 }
 
-/** @param {(Child | Child[])[]} children */
-const nodesOf = (children) =>
-  children
-    .flat()
-    .flatMap((child) =>
-      child === undefined || child === false ? [] : child instanceof Node ? child : new Text(String(child)),
-    );
+/** @param {(Child | Child[])[]} children @param {Node[]} nodes */
+function nodesOf(children, nodes = []) {
+  for (const child of children) {
+    if (Array.isArray(child)) nodesOf(child, nodes);
+    else if (child instanceof Node) nodes.push(child);
+    else if (child !== undefined && child !== false) nodes.push(new Text(String(child)));
+  }
+  return nodes;
+}
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -90,7 +92,7 @@ export function form(submit, ...children) {
 
 /**
  * Gives a parent these children, keeping the elements that it has where it can, so that a click or the focus outlasts
- * a redraw. Of handlers, only `onclick` is carried over.
+ * a redraw. Of handlers, only a button's `onclick` is carried over.
  * @param {Node} parent @param {...(Child | Child[])} children
  */
 export function redraw(parent, ...children) {
@@ -107,13 +109,16 @@ export function redraw(parent, ...children) {
 
 /** @param {HTMLElement} old @param {HTMLElement} fresh */
 function restyle(old, fresh) {
+  old.onclick = fresh.onclick;
+  // Equal buttons may still differ in what they do.
+  if (!fresh.querySelector("button") && old.isEqualNode(fresh)) return;
   for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
-  for (const { name, value } of fresh.attributes) {
+  for (const name of fresh.getAttributeNames()) {
+    const value = fresh.getAttribute(name) ?? "";
     if (old.getAttribute(name) === value) continue;
     // The content security policy refuses a style attribute, but not the style object.
     if (name === "style") old.style.cssText = fresh.style.cssText;
     else old.setAttribute(name, value);
   }
-  old.onclick = fresh.onclick;
   redraw(old, [...fresh.childNodes]);
 }

@@ -90,12 +90,13 @@ export class Camera {
     return x + reach >= left && x - reach <= right && y + reach >= top && y - reach <= bottom;
   }
 
-  /** Those nearest to the middle of the canvas. It may reorder the list.
+  /** Those nearest to the middle of the canvas.
    * @template {Point} T @param {T[]} points @param {number} most */
   nearest(points, most) {
     if (points.length <= most) return points;
-    const away = (/** @type {Point} */ { x, y }) => (x - this.centre.x) ** 2 + (y - this.centre.y) ** 2;
-    return points.sort((a, b) => away(a) - away(b)).slice(0, most);
+    const away = points.map(({ x, y }) => (x - this.centre.x) ** 2 + (y - this.centre.y) ** 2);
+    const furthest = new Float64Array(away).sort()[most - 1];
+    return points.filter((_, index) => away[index] <= furthest).slice(0, most);
   }
 
   /** CSS pixels as a length in the world.

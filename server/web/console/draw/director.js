@@ -52,6 +52,8 @@ export class Director {
     const { box, scales, yUp } = picture;
     const { width, height, ratio } = screen;
     const star = scene.figures.find(({ id }) => id === (this.followed ?? scene.you.entity));
+    // A stray swipe must not lose a player their own car.
+    if (star?.entity.speed && star.id === scene.you.entity) this.#dragged = undefined;
     const whole = scaleToFit(box, width, Math.max(height / 2, height - 2 * margin * ratio));
     const close = star && (this.followed !== undefined || whole < scales.least * ratio);
     const usual = close

@@ -5,7 +5,7 @@ import { nameOfEntity, textOf, titleOf } from "../words.js";
 
 /** @import {Members, Scene} from "../scene.js" */
 
-const mostRows = 50;
+const mostRows = 30;
 
 /** @param {Members} state @param {Members} mind */
 function detailsOf(state, { path, target, details, ...rest }) {
