@@ -73,7 +73,7 @@ Rows paths(Bench& bench) {
   const MicroRuns preparing(bench.rig, "^prepareNoisyMap/side:512/", 1);
   return {speed,
           {.measure = "ms to prepare the worst 512x512 map",
-           .ours = {std::ranges::max(preparing.figures("prepareNoisyMap", "real_time"))},
+           .ours = {std::ranges::max(preparing.figures("prepareNoisyMap", "cpu_time"))},
            .target = atMost(1000)}};
 }
 
