@@ -1,11 +1,10 @@
 // What every store promises, checked on SQLite and on a real Redis.
-#include <arpa/inet.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <sys/socket.h>
 
 #include "server/cluster/redis_store.hpp"
 #include "server/store/sqlite_store.hpp"
+#include "tests/harness/ports.hpp"
 #include "tests/harness/process.hpp"
 
 namespace gamekeeper::testing {
@@ -16,15 +15,6 @@ using ::testing::Field;
 using ::testing::IsEmpty;
 using ::testing::SizeIs;
 using Kind = Checkpoint::Kind;
-
-std::uint16_t freePort() {
-  const Descriptor probe(socket(AF_INET, SOCK_STREAM, 0));
-  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  socklen_t size = sizeof address;
-  EXPECT_EQ(bind(probe.get(), reinterpret_cast<sockaddr*>(&address), size), 0);
-  getsockname(probe.get(), reinterpret_cast<sockaddr*>(&address), &size);
-  return ntohs(address.sin_port);
-}
 
 ContentPtr gameNamed(const std::string& name) {
   return Content::of(name, {{"/" + name + ".json", std::string("{\0}", 3)}});
