@@ -5,6 +5,7 @@
 
 #include "protocol/parts.hpp"
 #include "protocol/patch.hpp"
+#include "protocol/prefetch.hpp"
 #include "sim/core/facts_jotter.hpp"
 #include "sim/rules/minds.hpp"
 #include "sim/rules/show.hpp"
@@ -50,6 +51,12 @@ bool Feed::restart(std::optional<EventNumber> after) {
   return missed;
 }
 
+void Feed::prefetch() const {
+  gamekeeper::prefetch(you_);
+  gamekeeper::prefetch(std::span(events_).first(events_.empty() ? 0 : 1));
+  gamekeeper::prefetch(std::span(events_).last(events_.empty() ? 0 : 1));
+}
+
 void Feed::describe(Archive& archive) {
   archive(player_, seesEverything_, motion_, ack_, subscriptions_, events_, lastSent_, lastForgotten_);
   if (!archive.restoring()) return;
@@ -76,6 +83,12 @@ std::vector<std::string> encodeMinds(const Match& match, bool withGuides) {
 
 Broadcast::Broadcast(const Match& match, const WorldParts& world, Tick keepTicks, Demand demand)
     : match_(match), world_(world), keepTicks_(keepTicks), demand_(std::move(demand)), state_(match) {}
+
+void Broadcast::prefetch() const {
+  gamekeeper::prefetch(match_.players());
+  gamekeeper::prefetch(match_.stage().world.slots());
+  state_.prefetch();
+}
 
 void Broadcast::update() {
   state_.update();

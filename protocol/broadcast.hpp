@@ -47,6 +47,8 @@ class Feed {
   /// Starts again on a new connection, with the events after a number or else those never sent. Returns whether some
   /// of them are forgotten.
   bool restart(std::optional<EventNumber> after);
+  /// Speeds up a write that follows shortly.
+  void prefetch() const;
 
   void describe(Archive& archive);
 
@@ -90,6 +92,8 @@ class Broadcast {
   /// The match and the world outlive it. Events are kept for `keepTicks`.
   Broadcast(const Match& match, const WorldParts& world, Tick keepTicks, Demand demand);
 
+  /// Speeds up a step and an update that follow shortly.
+  void prefetch() const;
   /// Call it after every step, and then `write` or `skip` for every feed.
   void update();
   /// The same for a turn in which the match was not stepped, and has not changed.

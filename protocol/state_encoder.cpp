@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "protocol/patch.hpp"
+#include "protocol/prefetch.hpp"
 #include "sim/rules/show.hpp"
 
 namespace gamekeeper {
@@ -21,6 +22,23 @@ void appendRemoval(std::string& out, EntityId entity) {
 }
 
 }  // namespace
+
+void StateEncoder::prefetch() const {
+  // A larger room stays in the cache between its turns, or does not fit anyway.
+  constexpr std::size_t mostSlots = 64;
+  if (slots_.size() > mostSlots) return;
+  gamekeeper::prefetch(slots_);
+  gamekeeper::prefetch(views_);
+  gamekeeper::prefetch(room_);
+  for (const Slot& slot : slots_) {
+    if (slot.shownIn == edition_) gamekeeper::prefetch(slot.traits);
+  }
+  for (const Viewed& viewed : views_) {
+    gamekeeper::prefetch(viewed.now);
+    gamekeeper::prefetch(viewed.before);
+    for (const Changes& changes : viewed.changes) gamekeeper::prefetch(changes.patch);
+  }
+}
 
 void StateEncoder::update() {
   ++edition_;

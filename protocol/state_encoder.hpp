@@ -26,6 +26,8 @@ class StateEncoder {
 
   explicit StateEncoder(const Match& match) : match_(match), horizon_(match) {}
 
+  /// Speeds up an update that follows shortly.
+  void prefetch() const;
   /// Call it after every step.
   void update();
   /// Those since the last step, after which this outlook must have been given its changes or a snapshot. They last

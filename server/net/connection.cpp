@@ -104,8 +104,8 @@ void Connection::flush(Time now) {
 void Connection::keepAlive(Time now) {
   const std::chrono::duration<double> elapsed = now - std::exchange(lastFlush_, now);
   messageAllowance_ = std::min(messageAllowance_ + elapsed.count() * mostMessagesPerSecond, mostMessagesInBurst);
-  if (bytesHeard_ != reader_.bytesRead()) lastHeard_ = now;
-  bytesHeard_ = reader_.bytesRead();
+  if (bytesHeard_ != socket_.bytesRead()) lastHeard_ = now;
+  bytesHeard_ = socket_.bytesRead();
 
   if (unsent() > mostUnsentBytes || (unsent() > 0 && now - lastSent_ > giveUpAfter)) {
     close(CloseCode::tooSlow, "too_slow: the client is not reading its messages");

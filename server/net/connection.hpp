@@ -62,6 +62,8 @@ class Connection final : public Outbox {
   const std::string& ticket() const { return ticket_; }
   int descriptor() const { return socket_.descriptor(); }
   void markReadable() { socket_.allowReading(readBudgetBytes); }
+  /// Makes now the system call that `receive` would start with.
+  void fetch() { socket_.read(); }
   /// The next whole message, which lasts until the next call.
   std::optional<std::string_view> receive();
 

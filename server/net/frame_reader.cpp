@@ -85,9 +85,7 @@ FrameReader::Reading FrameReader::read(Socket& socket) {
       if (const auto reading = take(*header, unmask(masked))) return *reading;
       continue;
     }
-    const std::size_t bytes = socket.read();
-    if (bytes == 0) return {Status::waiting};
-    bytesRead_ += bytes;
+    if (socket.read() == 0) return {Status::waiting};
   }
 }
 

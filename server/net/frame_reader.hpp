@@ -38,8 +38,6 @@ class FrameReader {
   explicit FrameReader(std::size_t largestMessage) : largestMessage_(largestMessage) {}
 
   Reading read(Socket& socket);
-  /// All that was ever read, control frames included.
-  std::uint64_t bytesRead() const { return bytesRead_; }
 
  private:
   struct Header;
@@ -48,7 +46,6 @@ class FrameReader {
   std::optional<Reading> take(const Header& header, std::string_view payload);
 
   std::size_t largestMessage_;
-  std::uint64_t bytesRead_ = 0;
   /// The kind and the start of a message that is coming in fragments.
   std::optional<FrameKind> begun_;
   std::string fragments_;

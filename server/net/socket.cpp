@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <utility>
 
@@ -13,18 +14,33 @@
 namespace gamekeeper {
 namespace {
 
-// Nearly every message comes and goes whole, so a thread's sockets take turns with two buffers, which stay in the
-// cache.
-thread_local std::vector<char> spareInput;
-thread_local std::vector<char> spareOutput;
+/// Nearly every message comes and goes whole, so a thread's sockets take turns with a few buffers, which stay in the
+/// cache.
+class Spares {
+ public:
+  /// To a buffer that has no memory.
+  void lend(std::vector<char>& buffer) {
+    if (count_ > 0) buffer.swap(buffers_[--count_]);
+  }
 
-constexpr std::size_t smallestReadBytes = 2048;
+  /// Leaves the buffer with no memory.
+  void takeBack(std::vector<char>& buffer) {
+    if (buffer.capacity() == 0) return;
+    if (count_ < buffers_.size() && buffer.capacity() <= largestBytes) buffers_[count_++].swap(buffer);
+    buffer = std::vector<char>();
+  }
 
-/// Leaves `buffer` with no memory, and `spare` with the larger of the two.
-void giveBack(std::vector<char>& buffer, std::vector<char>& spare) {
-  if (buffer.capacity() > spare.capacity()) spare.swap(buffer);
-  buffer = std::vector<char>();
-}
+ private:
+  static constexpr std::size_t largestBytes = std::size_t{256} << 10;
+
+  std::array<std::vector<char>, socketsInBatch> buffers_;
+  std::size_t count_ = 0;
+};
+
+thread_local Spares spareInputs;
+thread_local Spares spareOutputs;
+
+constexpr std::size_t smallestReadBytes = 1500;
 
 bool failedForGood() { return errno != EAGAIN && errno != EINTR; }
 
@@ -40,7 +56,7 @@ Socket::Socket(Descriptor descriptor, std::string_view early)
 }
 
 void Socket::makeRoomToRead() {
-  if (input_.empty()) input_.swap(spareInput);
+  if (input_.empty()) spareInputs.lend(input_);
   if (taken_ > 0) std::ranges::copy(unread(), input_.begin());
   received_ -= std::exchange(taken_, 0);
   if (input_.size() < received_ + smallestReadBytes) input_.resize(received_ + 2 * smallestReadBytes);
@@ -56,17 +72,18 @@ std::size_t Socket::read() {
     count = static_cast<std::size_t>(std::max<ssize_t>(result, 0));
     gamekeeper::count(Counter::bytesReceived, count);
     received_ += count;
+    bytesRead_ += count;
     readBudget_ = count < room ? 0 : readBudget_ - std::min(count, readBudget_);
   }
   if (taken_ == received_) {
     taken_ = received_ = 0;
-    giveBack(input_, spareInput);
+    spareInputs.takeBack(input_);
   }
   return count;
 }
 
 void Socket::write(std::string_view bytes) {
-  if (output_.capacity() == 0) output_.swap(spareOutput);
+  if (output_.capacity() == 0) spareOutputs.lend(output_);
   output_.insert(output_.end(), bytes.begin(), bytes.end());
 }
 
@@ -82,7 +99,7 @@ std::size_t Socket::flush() {
   }
   if (unsent() == 0) {
     output_.clear();
-    giveBack(output_, spareOutput);
+    spareOutputs.takeBack(output_);
     sent_ = 0;
   } else if (sent_ >= unsent()) {
     output_.erase(output_.begin(), output_.begin() + static_cast<std::ptrdiff_t>(std::exchange(sent_, 0)));

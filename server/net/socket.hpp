@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,10 @@
 #include "server/net/descriptor.hpp"
 
 namespace gamekeeper {
+
+/// System calls for this many sockets in a row, and then the work on them, beats taking the two in turns, in which each
+/// drives the other's code out of the processor's caches.
+inline constexpr std::size_t socketsInBatch = 16;
 
 class Socket {
  public:
@@ -27,6 +32,8 @@ class Socket {
   std::span<char> unread() { return {input_.data() + taken_, received_ - taken_}; }
   /// Drops the start of `unread`. Those bytes stay where they are until the next read.
   void take(std::size_t bytes) { taken_ += bytes; }
+  /// All that was ever read.
+  std::uint64_t bytesRead() const { return bytesRead_; }
 
   /// Adds to the output, which `flush` sends.
   void write(std::string_view bytes);
@@ -42,6 +49,7 @@ class Socket {
   Descriptor descriptor_;
   bool ended_ = false;
   std::size_t readBudget_ = 0;
+  std::uint64_t bytesRead_ = 0;
   std::vector<char> input_;
   std::size_t taken_ = 0;
   std::size_t received_ = 0;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "protocol/limits.hpp"
+#include "protocol/prefetch.hpp"
 #include "protocol/replies.hpp"
 #include "server/recording/recorder.hpp"
 #include "server/script_host.hpp"
@@ -15,6 +16,15 @@ namespace {
 
 /// A client may be out of touch unnoticed, or behind, before its seat's hold even begins.
 double backlogSeconds(const Game& game) { return game.holdSeconds + 2 * static_cast<double>(giveUpAfter.count()); }
+
+/// Calls `first` for each of a few members, then `second` for each of those, and so on through them all.
+void inBatches(auto& members, auto first, auto second) {
+  for (std::size_t start = 0; start < members.size(); start += socketsInBatch) {
+    const auto batch = std::span(members).subspan(start, std::min(socketsInBatch, members.size() - start));
+    std::ranges::for_each(batch, first);
+    std::ranges::for_each(batch, second);
+  }
+}
 
 }  // namespace
 
@@ -143,7 +153,11 @@ bool Room::holdIsOver(const Member& member) const {
 }
 
 void Room::tick(Time now) {
-  for (Member& member : members_) read(member);
+  // The room's memory arrives while the kernel reads the sockets.
+  prefetch(std::span(this, 1));
+  prefetch(members_);
+  broadcast_.prefetch();
+  inBatches(members_, fetch, [&](Member& member) { read(member); });
   std::erase_if(members_, [](const Member& member) { return member.gone; });
   if (!resting(now) || mustStep_) {
     step();
@@ -151,7 +165,10 @@ void Room::tick(Time now) {
   } else {
     broadcast_.rest();
   }
-  for (Member& member : members_) write(member, now);
+  const auto flush = [&](Member& member) {
+    if (member.connection) member.connection->flush(now);
+  };
+  inBatches(members_, [&](Member& member) { write(member); }, flush);
   saveIfDue(now);
 }
 
@@ -180,6 +197,13 @@ void Room::step() {
   if (match_.stage().phase != reportedPhase_) reportStatus();
 }
 
+void Room::fetch(Member& member) {
+  member.feed.prefetch();
+  if (!member.connection) return;
+  prefetch(std::span(member.connection.get(), 1));
+  member.connection->fetch();
+}
+
 void Room::read(Member& member) {
   while (member.connection) {
     if (const auto text = member.connection->receive()) {
@@ -194,14 +218,13 @@ void Room::read(Member& member) {
   if (holdIsOver(member)) remove(member);
 }
 
-void Room::write(Member& member, Time now) {
+void Room::write(Member& member) {
   if (!member.connection) {
     broadcast_.skip(member.feed);
     return;
   }
   broadcast_.write(member.feed, *member.connection);
   if (member.wantsMinds) writeMinds(member);
-  member.connection->flush(now);
 }
 
 void Room::writeMinds(Member& member) {

@@ -116,8 +116,9 @@ class Room {
   bool holdIsOver(const Member& member) const;
   bool resting(Time now);
   void step();
+  static void fetch(Member& member);
   void read(Member& member);
-  void write(Member& member, Time now);
+  void write(Member& member);
   void writeMinds(Member& member);
   void reportStatus(std::optional<Claim> settled = std::nullopt);
   void redirectAll(std::string_view url);

@@ -107,13 +107,14 @@ class Facts {
   void clear() { count_ = textBytes_ = 0; }
   /// A quick test for no change. Facts that fail it may still say the same, in another order or with copied keys.
   bool identical(const Facts& other) const {
-    return count_ == other.count_ && textBytes_ == other.textBytes_ &&
-           (count_ == 0 || std::memcmp(facts_.data(), other.facts_.data(), count_ * sizeof(Fact)) == 0) &&
-           std::equal(texts_.data(), texts_.data() + textBytes_, other.texts_.data());
+    return count_ == other.count_ && texts() == other.texts() &&
+           (count_ == 0 || std::memcmp(facts_.data(), other.facts_.data(), count_ * sizeof(Fact)) == 0);
   }
   /// Becomes a copy, in the memory that it has if that is enough.
   void assign(const Facts& other);
   std::span<const Fact> all() const { return {facts_.data(), count_}; }
+  /// Those of all its facts, end to end.
+  std::string_view texts() const { return {texts_.data(), textBytes_}; }
   std::string_view textOf(const Fact& fact) const {
     return {texts_.data() + (fact.value >> 32), static_cast<std::uint32_t>(fact.value)};
   }
@@ -129,7 +130,7 @@ class Facts {
  private:
   static_assert(sizeof(Fact) == sizeof(const char*) + 16);
 
-  void add(Key key, Type type, std::int64_t value) {
+  [[gnu::always_inline]] void add(Key key, Type type, std::int64_t value) {
     // Written in place: a temporary would be stored field by field and loaded whole, which stalls the processor.
     if (facts_.data() + count_ == facts_.data() + facts_.size()) makeRoom(count_ + 1, 0);
     Fact& fact = facts_[count_++];

@@ -33,8 +33,12 @@ bool isUtf8(std::string_view text) {
     std::memcpy(&eight, text.data(), sizeof eight);
     if ((eight & 0x8080'8080'8080'8080) != 0) break;
   }
-  while (!text.empty() && characterSize(text) > 0) text.remove_prefix(characterSize(text));
-  return text.empty();
+  while (!text.empty()) {
+    const std::size_t size = characterSize(text);
+    if (size == 0) return false;
+    text.remove_prefix(size);
+  }
+  return true;
 }
 
 std::string asUtf8(std::string_view text) {
