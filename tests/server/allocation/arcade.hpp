@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "server/load/pilot.hpp"
 #include "server/rooms/room.hpp"
-#include "tests/harness/pilot.hpp"
+#include "tests/harness/mirror.hpp"
 
 namespace gamekeeper::testing {
 
