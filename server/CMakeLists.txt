@@ -2,7 +2,8 @@
 
 gamekeeper_library(server . PUBLIC gamekeeper::protocol
                    PRIVATE Boost::headers Boost::url CLI11::CLI11 nlohmann_json::nlohmann_json OpenSSL::SSL
-                           PkgConfig::gamekeeper_hiredis spdlog::spdlog SQLite::SQLite3 Threads::Threads ZLIB::ZLIB)
+                           PkgConfig::gamekeeper_hiredis PkgConfig::gamekeeper_uring
+                           spdlog::spdlog SQLite::SQLite3 Threads::Threads ZLIB::ZLIB)
 target_compile_definitions(gamekeeper_server PRIVATE GAMEKEEPER_VERSION="${PROJECT_VERSION}")
 # CLI11 is all templates, which take a minute to optimise fully and run once.
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)

@@ -73,7 +73,7 @@ void AdminApi::answer(HttpRequest request, Respond respond, bool passedOn) {
   respond(std::move(refusal));
 }
 
-void AdminApi::passOn(Call call, const std::string& node) {
+void AdminApi::passOn(Call call, const std::string& node) const {
   site_.cluster->forward(node, std::move(call.request),
                          [respond = std::move(call.respond)](Result<HttpResponse> response) mutable {
                            respond(response ? std::move(*response) : errorResponse(response.error()));

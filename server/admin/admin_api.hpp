@@ -46,7 +46,7 @@ class AdminApi {
   const Listing* findRoom(Call& call);
   /// `work` runs on the room's shard, and gives the reply's body.
   void inRoom(Call call, std::function<Result<std::string>(Room&)> work);
-  void passOn(Call call, const std::string& node);
+  void passOn(Call call, const std::string& node) const;
 
   void listResults(Call call);
   void forgetResults(Call call);

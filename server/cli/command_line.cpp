@@ -146,6 +146,8 @@ void addServe(CLI::App& app, const Additions& additions, Result<>& result) {
       ->type_name("URL");
   addNumber(command, "--recordings-mb", options->recordingsMb, 1U, 100'000'000U,
             "The most that recordings take on disk; the oldest go first (default: 1024)");
+  command.add_flag("--no-io-uring", options->noIoUring,
+                   "Use one system call for each socket, even where io_uring is allowed");
   command.add_flag("--dev", options->dev, "Give running rooms a changed script at once, keeping their state");
   addChoice<LogLevel>(command, "--log-level", options->logLevel, "debug, info, warn or error (default: info)");
   addChoice<LogFormat>(command, "--log-format", options->logFormat,

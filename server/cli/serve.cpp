@@ -72,7 +72,7 @@ class Server {
         reviver_(additions),
         rooms_(loop_,
                {node_, options.threads != 0 ? options.threads : usableCores(), options.mostRooms,
-                options.doors.mostPerAddress},
+                options.doors.mostPerAddress, !options.noIoUring},
                redis_ ? makeRedisStore(*redis_, node_) : makeSqliteStore(data_ / "gamekeeper.db", node_), reviver_,
                recordings_),
         usher_(loop_, catalogue_, keys_, rooms_, cluster_.get()),
@@ -104,6 +104,7 @@ class Server {
          {"node", node_},
          {"games", std::ssize(catalogue_.games())},
          {"shards", static_cast<std::int64_t>(rooms_.shards())},
+         {"sockets", rooms_.usesIoUring() ? "io_uring" : "one call each"},
          {"connections", http_.mostConnections()},
          {"restored", static_cast<std::int64_t>(restored)}});
     printAddress(address, catalogue_);

@@ -36,6 +36,7 @@ struct ServeOptions {
   std::string publicUrl;
   /// The most that the recordings take on disk.
   unsigned recordingsMb = 1024;
+  bool noIoUring = false;
   /// Whether running rooms take a changed script at once.
   bool dev = false;
   LogLevel logLevel = LogLevel::info;

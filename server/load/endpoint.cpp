@@ -25,8 +25,10 @@ Result<Endpoint> lookUp(const std::string& host, const std::string& port) {
 
   // IPv4 if there is a choice, since `localhost` has both and `serve` listens on 127.0.0.1.
   const addrinfo* chosen = first;
-  while (chosen != nullptr && chosen->ai_family != AF_INET) chosen = chosen->ai_next;
-  if (chosen == nullptr) chosen = first;
+  for (const addrinfo* other = first->ai_next; other != nullptr && chosen->ai_family != AF_INET;
+       other = other->ai_next) {
+    if (other->ai_family == AF_INET) chosen = other;
+  }
   Endpoint endpoint{.host = host, .addressBytes = chosen->ai_addrlen};
   std::memcpy(&endpoint.address, chosen->ai_addr, chosen->ai_addrlen);
   if (known.size() < mostKnownHosts) known[{host, port}] = endpoint;

@@ -96,7 +96,11 @@ void Connection::close(CloseCode code, std::string_view reason) {
 }
 
 void Connection::flush(Time now) {
-  if (socket_.flush() > 0) lastSent_ = now;
+  socket_.flush();
+  keepLimits(now);
+}
+
+void Connection::keepLimits(Time now) {
   if (open()) keepAlive(now);
   if (!open()) linger(now);
 }
@@ -104,8 +108,8 @@ void Connection::flush(Time now) {
 void Connection::keepAlive(Time now) {
   const std::chrono::duration<double> elapsed = now - std::exchange(lastFlush_, now);
   messageAllowance_ = std::min(messageAllowance_ + elapsed.count() * mostMessagesPerSecond, mostMessagesInBurst);
-  if (bytesHeard_ != socket_.bytesRead()) lastHeard_ = now;
-  bytesHeard_ = socket_.bytesRead();
+  if (std::exchange(bytesHeard_, socket_.bytesRead()) != socket_.bytesRead()) lastHeard_ = now;
+  if (std::exchange(bytesSent_, socket_.bytesSent()) != socket_.bytesSent()) lastSent_ = now;
 
   if (unsent() > mostUnsentBytes || (unsent() > 0 && now - lastSent_ > giveUpAfter)) {
     close(CloseCode::tooSlow, "too_slow: the client is not reading its messages");

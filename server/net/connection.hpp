@@ -52,7 +52,7 @@ class Connection final : public Outbox {
   Connection(Socket socket, const Upgrade& upgrade, Time now);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
-  ~Connection();
+  ~Connection() override;
 
   /// Counts it against the limits for as long as it lives.
   void hold(Admission admission) { admission_ = std::move(admission); }
@@ -62,8 +62,6 @@ class Connection final : public Outbox {
   const std::string& ticket() const { return ticket_; }
   int descriptor() const { return socket_.descriptor(); }
   void markReadable() { socket_.allowReading(readBudgetBytes); }
-  /// Makes now the system call that `receive` would start with.
-  void fetch() { socket_.read(); }
   /// The next whole message, which lasts until the next call.
   std::optional<std::string_view> receive();
 
@@ -71,6 +69,9 @@ class Connection final : public Outbox {
   std::size_t unsent() const override { return socket_.unsent(); }
   /// Sends what it can, and keeps the time limits.
   void flush(Time now);
+  /// For a Poller, which flushes the socket itself.
+  Socket& socket() { return socket_; }
+  void keepLimits(Time now);
 
   /// The reason starts with a stable code and a colon, and has at most 123 bytes. A close for the client's own
   /// fault, or for want of room, is counted among the refusals.
@@ -92,6 +93,7 @@ class Connection final : public Outbox {
   State state_;
   double messageAllowance_ = mostMessagesInBurst;
   std::uint64_t bytesHeard_ = 0;
+  std::uint64_t bytesSent_ = 0;
   Time lastFlush_;
   Time lastHeard_;
   Time lastSent_;

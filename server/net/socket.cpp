@@ -5,7 +5,6 @@
 #include <sys/socket.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <utility>
 
@@ -18,31 +17,35 @@ namespace {
 /// cache.
 class Spares {
  public:
-  /// To a buffer that has no memory.
   void lend(std::vector<char>& buffer) {
-    if (count_ > 0) buffer.swap(buffers_[--count_]);
+    if (buffer.capacity() > 0 || buffers_.empty()) return;
+    buffer.swap(buffers_.back());
+    buffers_.pop_back();
+    bytes_ -= buffer.capacity();
   }
 
-  /// Leaves the buffer with no memory.
+  /// Leaves `buffer` with no memory.
   void takeBack(std::vector<char>& buffer) {
+    constexpr std::size_t mostBytes = std::size_t{2} << 20;
     if (buffer.capacity() == 0) return;
-    if (count_ < buffers_.size() && buffer.capacity() <= largestBytes) buffers_[count_++].swap(buffer);
-    buffer = std::vector<char>();
+    std::vector<char> returned = std::exchange(buffer, {});
+    if (!buffers_.empty() && bytes_ + returned.capacity() > mostBytes) return;
+    bytes_ += returned.capacity();
+    buffers_.push_back(std::move(returned));
   }
 
  private:
-  static constexpr std::size_t largestBytes = std::size_t{256} << 10;
-
-  std::array<std::vector<char>, socketsInBatch> buffers_;
-  std::size_t count_ = 0;
+  std::vector<std::vector<char>> buffers_;
+  std::size_t bytes_ = 0;
 };
 
 thread_local Spares spareInputs;
 thread_local Spares spareOutputs;
 
-constexpr std::size_t smallestReadBytes = 1500;
+constexpr std::size_t smallestReadBytes = 1024;
 
-bool failedForGood() { return errno != EAGAIN && errno != EINTR; }
+std::ptrdiff_t resultOf(ssize_t returned) { return returned < 0 ? -errno : returned; }
+bool failedForGood(std::ptrdiff_t result) { return result < 0 && result != -EAGAIN && result != -EINTR; }
 
 }  // namespace
 
@@ -55,45 +58,47 @@ Socket::Socket(Descriptor descriptor, std::string_view early)
   setsockopt(descriptor_.get(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &mostQueued, sizeof mostQueued);
 }
 
-void Socket::makeRoomToRead() {
-  if (input_.empty()) spareInputs.lend(input_);
+std::span<char> Socket::roomToRead() {
+  spareInputs.lend(input_);
   if (taken_ > 0) std::ranges::copy(unread(), input_.begin());
   received_ -= std::exchange(taken_, 0);
-  if (input_.size() < received_ + smallestReadBytes) input_.resize(received_ + 2 * smallestReadBytes);
+  if (input_.size() < received_ + smallestReadBytes) input_.resize(2 * (received_ + smallestReadBytes));
+  return std::span(input_).subspan(received_);
+}
+
+void Socket::noteRead(std::ptrdiff_t result) {
+  if (result == 0 || failedForGood(result)) ended_ = true;
+  const auto bytes = static_cast<std::size_t>(std::max<std::ptrdiff_t>(result, 0));
+  count(Counter::bytesReceived, bytes);
+  bytesRead_ += bytes;
+  received_ += bytes;
+  readBudget_ = received_ < input_.size() ? 0 : readBudget_ - std::min(bytes, readBudget_);
 }
 
 std::size_t Socket::read() {
-  std::size_t count = 0;
+  const std::uint64_t before = bytesRead_;
   if (readBudget_ > 0 && !ended_) {
-    makeRoomToRead();
-    const std::size_t room = input_.size() - received_;
-    const ssize_t result = recv(descriptor_.get(), input_.data() + received_, room, MSG_DONTWAIT);
-    if (result == 0 || (result < 0 && failedForGood())) ended_ = true;
-    count = static_cast<std::size_t>(std::max<ssize_t>(result, 0));
-    gamekeeper::count(Counter::bytesReceived, count);
-    received_ += count;
-    bytesRead_ += count;
-    readBudget_ = count < room ? 0 : readBudget_ - std::min(count, readBudget_);
+    const std::span<char> room = roomToRead();
+    noteRead(resultOf(recv(descriptor_.get(), room.data(), room.size(), MSG_DONTWAIT)));
   }
   if (taken_ == received_) {
     taken_ = received_ = 0;
     spareInputs.takeBack(input_);
   }
-  return count;
+  return bytesRead_ - before;
 }
 
 void Socket::write(std::string_view bytes) {
-  if (output_.capacity() == 0) spareOutputs.lend(output_);
+  spareOutputs.lend(output_);
   output_.insert(output_.end(), bytes.begin(), bytes.end());
 }
 
-std::size_t Socket::flush() {
-  if (unsent() == 0) return 0;
-  const ssize_t result = send(descriptor_.get(), output_.data() + sent_, unsent(), MSG_DONTWAIT | MSG_NOSIGNAL);
-  const auto count = static_cast<std::size_t>(std::max<ssize_t>(result, 0));
-  gamekeeper::count(Counter::bytesSent, count);
-  sent_ += count;
-  if (result < 0 && failedForGood()) {
+void Socket::noteSent(std::ptrdiff_t result) {
+  const auto bytes = static_cast<std::size_t>(std::max<std::ptrdiff_t>(result, 0));
+  count(Counter::bytesSent, bytes);
+  bytesSent_ += bytes;
+  sent_ += bytes;
+  if (failedForGood(result)) {
     ended_ = true;
     sent_ = output_.size();
   }
@@ -104,7 +109,10 @@ std::size_t Socket::flush() {
   } else if (sent_ >= unsent()) {
     output_.erase(output_.begin(), output_.begin() + static_cast<std::ptrdiff_t>(std::exchange(sent_, 0)));
   }
-  return count;
+}
+
+void Socket::flush() {
+  if (unsent() > 0) noteSent(resultOf(send(descriptor_.get(), output().data(), unsent(), MSG_DONTWAIT | MSG_NOSIGNAL)));
 }
 
 void Socket::endOutput() { shutdown(descriptor_.get(), SHUT_WR); }

@@ -11,10 +11,6 @@
 
 namespace gamekeeper {
 
-/// System calls for this many sockets in a row, and then the work on them, beats taking the two in turns, in which each
-/// drives the other's code out of the processor's caches.
-inline constexpr std::size_t socketsInBatch = 16;
-
 class Socket {
  public:
   /// `early` are bytes that were already read from it.
@@ -29,32 +25,39 @@ class Socket {
   void allowReading(std::size_t budget) { readBudget_ = budget; }
   /// Adds to `unread`, which may move. Returns how many bytes came, and 0 when there are none for now.
   std::size_t read();
+  /// Since it was opened.
+  std::uint64_t bytesRead() const { return bytesRead_; }
   std::span<char> unread() { return {input_.data() + taken_, received_ - taken_}; }
   /// Drops the start of `unread`. Those bytes stay where they are until the next read.
   void take(std::size_t bytes) { taken_ += bytes; }
-  /// All that was ever read.
-  std::uint64_t bytesRead() const { return bytesRead_; }
 
   /// Adds to the output, which `flush` sends.
   void write(std::string_view bytes);
-  /// Returns how many bytes the kernel took.
-  std::size_t flush();
+  void flush();
+  /// Those that the kernel has taken, since it was opened.
+  std::uint64_t bytesSent() const { return bytesSent_; }
   std::size_t unsent() const { return output_.size() - sent_; }
   /// Tells the peer that nothing follows what was flushed.
   void endOutput();
 
- private:
-  void makeRoomToRead();
+  // The halves of `read` and of `flush`, for a Ring. A result is a count of bytes, or an error's number negated.
 
+  std::span<char> roomToRead();
+  void noteRead(std::ptrdiff_t result);
+  std::string_view output() const { return {output_.data() + sent_, unsent()}; }
+  void noteSent(std::ptrdiff_t result);
+
+ private:
   Descriptor descriptor_;
   bool ended_ = false;
   std::size_t readBudget_ = 0;
-  std::uint64_t bytesRead_ = 0;
   std::vector<char> input_;
   std::size_t taken_ = 0;
   std::size_t received_ = 0;
   std::vector<char> output_;
   std::size_t sent_ = 0;
+  std::uint64_t bytesRead_ = 0;
+  std::uint64_t bytesSent_ = 0;
 };
 
 }  // namespace gamekeeper

@@ -17,15 +17,6 @@ namespace {
 /// A client may be out of touch unnoticed, or behind, before its seat's hold even begins.
 double backlogSeconds(const Game& game) { return game.holdSeconds + 2 * static_cast<double>(giveUpAfter.count()); }
 
-/// Calls `first` for each of a few members, then `second` for each of those, and so on through them all.
-void inBatches(auto& members, auto first, auto second) {
-  for (std::size_t start = 0; start < members.size(); start += socketsInBatch) {
-    const auto batch = std::span(members).subspan(start, std::min(socketsInBatch, members.size() - start));
-    std::ranges::for_each(batch, first);
-    std::ranges::for_each(batch, second);
-  }
-}
-
 }  // namespace
 
 Room::Room(NewRoom wanted, std::uint64_t seed, Premises premises)
@@ -153,11 +144,8 @@ bool Room::holdIsOver(const Member& member) const {
 }
 
 void Room::tick(Time now) {
-  // The room's memory arrives while the kernel reads the sockets.
-  prefetch(std::span(this, 1));
-  prefetch(members_);
-  broadcast_.prefetch();
-  inBatches(members_, fetch, [&](Member& member) { read(member); });
+  prefetch();
+  for (Member& member : members_) read(member);
   std::erase_if(members_, [](const Member& member) { return member.gone; });
   if (!resting(now) || mustStep_) {
     step();
@@ -165,10 +153,7 @@ void Room::tick(Time now) {
   } else {
     broadcast_.rest();
   }
-  const auto flush = [&](Member& member) {
-    if (member.connection) member.connection->flush(now);
-  };
-  inBatches(members_, [&](Member& member) { write(member); }, flush);
+  for (Member& member : members_) write(member, now);
   saveIfDue(now);
 }
 
@@ -197,11 +182,11 @@ void Room::step() {
   if (match_.stage().phase != reportedPhase_) reportStatus();
 }
 
-void Room::fetch(Member& member) {
-  member.feed.prefetch();
-  if (!member.connection) return;
-  prefetch(std::span(member.connection.get(), 1));
-  member.connection->fetch();
+void Room::prefetch() const {
+  gamekeeper::prefetch(std::span(this, 1));
+  gamekeeper::prefetch(members_);
+  broadcast_.prefetch();
+  for (const Member& member : members_) member.feed.prefetch();
 }
 
 void Room::read(Member& member) {
@@ -218,13 +203,14 @@ void Room::read(Member& member) {
   if (holdIsOver(member)) remove(member);
 }
 
-void Room::write(Member& member) {
+void Room::write(Member& member, Time now) {
   if (!member.connection) {
     broadcast_.skip(member.feed);
     return;
   }
   broadcast_.write(member.feed, *member.connection);
   if (member.wantsMinds) writeMinds(member);
+  premises_.poller.flush(*member.connection, now);
 }
 
 void Room::writeMinds(Member& member) {

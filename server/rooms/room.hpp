@@ -25,7 +25,7 @@ inline constexpr std::chrono::hours longestPause{1};
 
 /// What a room uses of its shard. It all outlives the room.
 struct Premises {
-  /// It is polled just before each of the room's ticks.
+  /// It is polled just before each of the room's ticks, and finishes flushing after it.
   Poller& poller;
   FrontDesk& desk;
   /// With none, nothing is recorded.
@@ -116,9 +116,9 @@ class Room {
   bool holdIsOver(const Member& member) const;
   bool resting(Time now);
   void step();
-  static void fetch(Member& member);
+  void prefetch() const;
   void read(Member& member);
-  void write(Member& member);
+  void write(Member& member, Time now);
   void writeMinds(Member& member);
   void reportStatus(std::optional<Claim> settled = std::nullopt);
   void redirectAll(std::string_view url);

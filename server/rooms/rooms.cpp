@@ -14,7 +14,8 @@ Rooms::Rooms(Loop& loop, Settings settings, std::unique_ptr<Store> store, Revive
       directory_(settings_.shards),
       usableMemory_(usableMemory()),
       scribe_(std::move(store), reviver, scribeListener()) {
-  while (shards_.size() < settings_.shards) shards_.push_back(std::make_unique<Shard>(*this, recordings));
+  while (shards_.size() < settings_.shards)
+    shards_.push_back(std::make_unique<Shard>(*this, recordings, settings_.ioUring));
 }
 
 Rooms::~Rooms() = default;

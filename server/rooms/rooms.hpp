@@ -29,6 +29,7 @@ class Rooms final : public FrontDesk {
     std::size_t mostRooms = 0;
     /// 0 is any number.
     std::size_t mostPerAddress = 0;
+    bool ioUring = true;
   };
 
   /// Set them before the loop runs.
@@ -47,6 +48,8 @@ class Rooms final : public FrontDesk {
   std::size_t start();
   const std::string& node() const { return settings_.node; }
   std::size_t shards() const { return shards_.size(); }
+  /// After `start`.
+  bool usesIoUring() const { return shards_.front()->hasRing(); }
   const Directory& directory() const { return directory_; }
   Scribe& scribe() { return scribe_; }
 

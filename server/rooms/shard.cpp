@@ -6,6 +6,7 @@
 
 #include "server/log.hpp"
 #include "server/metrics/metrics.hpp"
+#include "server/net/ring.hpp"
 #include "server/secrets.hpp"
 
 namespace gamekeeper {
@@ -18,11 +19,15 @@ constexpr int mostBeatsPerPeriod = 20;
 }  // namespace
 
 Shard::Beat::Beat(Shard& shard, Time start, int tickRate)
-    : metronome(start, tickRate), timer(shard.worker_.loop(), [&shard, this] { shard.play(*this); }) {
+    : metronome(start, tickRate),
+      poller(shard.ring_.get()),
+      timer(shard.worker_.loop(), [&shard, this] { shard.play(*this); }) {
   timer.set(metronome.nextDue());
 }
 
-Shard::Shard(FrontDesk& desk, Recordings& recordings) : desk_(desk), recordings_(recordings) {}
+Shard::Shard(FrontDesk& desk, Recordings& recordings, bool wantsRing) : desk_(desk), recordings_(recordings) {
+  if (wantsRing) worker_.post([this] { ring_ = Ring::make(); });
+}
 
 Shard::~Shard() { worker_.stop(); }
 
@@ -168,6 +173,8 @@ void Shard::play(Beat& beat) {
       observe(Timing::tick, ended - began);
       return !goesOn;
     });
+    beat.poller.finishFlushing();
+    ended = Clock::now();
   }
   strain_.noteWork(now, ended);
   noteDroppedTicks((beat.metronome.dropped() - droppedBefore) * std::ssize(beat.rooms), now);

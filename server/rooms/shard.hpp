@@ -21,7 +21,7 @@ class Shard {
   /// It gets null if the room is not here.
   using Visit = std::move_only_function<void(Room*)>;
 
-  Shard(FrontDesk& desk, Recordings& recordings);
+  Shard(FrontDesk& desk, Recordings& recordings, bool wantsRing);
   Shard(const Shard&) = delete;
   Shard& operator=(const Shard&) = delete;
   ~Shard();
@@ -40,6 +40,8 @@ class Shard {
   void handOver(std::string url);
   /// Returns once all that was asked before is done.
   void settle() { worker_.settle(); }
+  /// Whether it has io_uring. Ask after `settle`.
+  bool hasRing() const { return ring_ != nullptr; }
   bool overloaded() const { return strain_.tooHigh(); }
 
  private:
@@ -60,12 +62,13 @@ class Shard {
   void eachBeat(const auto& visit);
   void play(Beat& beat);
   /// Returns whether the room goes on.
-  bool tick(Room& room, Time now);
+  static bool tick(Room& room, Time now);
   void noteDroppedTicks(std::int64_t ticks, Time now);
 
   FrontDesk& desk_;
   Recordings& recordings_;
   Worker worker_;
+  std::unique_ptr<Ring> ring_;
   Time started_ = Clock::now();
   /// By tick rate, then by place in the period. A beat exists while it has rooms.
   std::map<int, std::vector<std::unique_ptr<Beat>>> beats_;

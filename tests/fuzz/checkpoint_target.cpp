@@ -54,6 +54,7 @@ void restoreRoom(const HostedGamePtr& hosted, std::string_view state) try {
   if (!accepted(room)) return;
   stand.enter(**room, RequestType::resume);
   for (int tick = 0; tick < 5; ++tick) (*room)->tick(stand.now);
+  stand.poller.finishFlushing();
   require(nlohmann::json::accept((*room)->inspect()), "an admin gets JSON", (*room)->inspect());
   std::ignore = (*room)->kick((*room)->match().host());
   (*room)->tick(stand.now);
@@ -100,7 +101,10 @@ std::string roomSeed(std::size_t index) {
   const std::string digest = digestOf(sent.substr(start, sent.find('"', start) - start));
   stand.enter(room, RequestType::join);
   stand.enter(room, RequestType::watch);
-  while (room.match().stage().phase != Phase::playing) room.tick(stand.now);
+  while (room.match().stage().phase != Phase::playing) {
+    room.tick(stand.now);
+    stand.poller.finishFlushing();
+  }
   room.handOver("");
   std::string& state = stand.saved.state;
   return static_cast<char>(index | wholeRoom) + state.replace(state.find(digest), digest.size(), digestOf(knownToken));

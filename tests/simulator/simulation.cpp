@@ -181,6 +181,7 @@ class Simulation final : public FrontDesk {
     if (pick(8) == 0) room_->unpause();
     poller_.poll();
     room_->tick(now_);
+    poller_.finishFlushing();
     ++coverage_.ticks;
     expect(now_ - savedAt_ < checkpointEvery, "a checkpoint is overdue");
     const Match& match = room_->match();

@@ -84,6 +84,7 @@ void Arcade::tick() {
   now_ += std::chrono::milliseconds(1000) / game_->game->tickRate;
   poller_.poll();
   for (const auto& room : rooms_) room->tick(now_);
+  poller_.finishFlushing();
 }
 
 void Arcade::save(Checkpoint checkpoint) {
