@@ -28,9 +28,12 @@ class Archive {
   /// Restores from `bytes`.
   explicit Archive(std::string_view bytes) : unread_(bytes) {}
 
+  /// When saving, the bytes are all there once the outermost call returns.
   template <class... Fields>
   void operator()(Fields&... fields) {
+    ++depth_;
     (field(fields), ...);
+    if (--depth_ == 0) flush();
   }
 
   /// The same, for fields whose numbers stay modest in any match. A restore refuses a real number beyond
@@ -38,19 +41,25 @@ class Archive {
   template <class... Fields>
   void modest(Fields&... fields) {
     const bool outer = std::exchange(modest_, true);
-    (field(fields), ...);
+    (*this)(fields...);
     modest_ = outer;
   }
 
   bool restoring() const { return saved_ == nullptr; }
   /// Marks the bytes as damaged unless what was just restored makes sense. Everything read after that is zero.
-  void require(bool sound);
+  void require(bool sound) {
+    if (!sound) damage();
+  }
   bool damaged() const { return damaged_; }
   /// Whether a restore used exactly the bytes that it was given.
   Result<> finish() const;
 
  private:
-  void whole(std::uint64_t& value);
+  void damage();
+  void flush();
+  void put(std::uint64_t number);
+  void putLong(std::uint64_t number);
+  std::uint64_t take();
   void field(double& value);
   void field(std::string& text);
   /// The length of a list, which cannot exceed the bytes that are left.
@@ -67,19 +76,25 @@ class Archive {
     if constexpr (std::is_enum_v<T>) {
       auto number = std::to_underlying(value);
       field(number);
+      if (!restoring()) return;
       if constexpr (requires { namesOf(value); }) require(static_cast<std::size_t>(number) < allNames<T>.size());
-      if (restoring()) value = damaged_ ? T{} : static_cast<T>(number);
+      value = damaged_ ? T{} : static_cast<T>(number);
     } else if constexpr (std::is_unsigned_v<T>) {
-      std::uint64_t number = value;
-      whole(number);
-      if (restoring()) value = narrowed<T>(number);
+      if (restoring()) {
+        value = narrowed<T>(take());
+      } else {
+        put(value);
+      }
     } else if constexpr (std::is_integral_v<T>) {
       static_assert(!std::is_same_v<T, char>, "char is signed on some platforms only; use std::uint8_t");
       // The sign goes in the lowest bit, so that small negative numbers stay short.
-      std::uint64_t number = (static_cast<std::uint64_t>(value) << 1) ^ (value < 0 ? ~std::uint64_t{0} : 0);
-      whole(number);
-      if (modest_ && sizeof(T) >= sizeof(std::int32_t)) require(number >> (8 * sizeof(T) - 2) == 0);
-      if (restoring()) value = narrowed<T>(static_cast<std::int64_t>((number >> 1) ^ (0 - (number & 1))));
+      if (restoring()) {
+        const std::uint64_t number = take();
+        if (modest_ && sizeof(T) >= sizeof(std::int32_t)) require(number >> (8 * sizeof(T) - 2) == 0);
+        value = narrowed<T>(static_cast<std::int64_t>((number >> 1) ^ (0 - (number & 1))));
+      } else {
+        put((static_cast<std::uint64_t>(value) << 1) ^ (value < 0 ? ~std::uint64_t{0} : 0));
+      }
     } else {
       value.describe(*this);
     }
@@ -109,6 +124,10 @@ class Archive {
   std::string_view unread_;
   bool damaged_ = false;
   bool modest_ = false;
+  int depth_ = 0;
+  /// Bytes gather here, since appending each to `saved_` would cost more than making it.
+  std::size_t gathered_ = 0;
+  std::array<char, 1024> batch_{};
 };
 
 template <class T>

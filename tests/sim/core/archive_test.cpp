@@ -56,6 +56,27 @@ TEST(Archive, TheEndsOfEachRangeSurvive) {
   }
 }
 
+TEST(Archive, ANumberOfAnyWidthIsSevenBitsToAByte) {
+  Random random(1);
+  std::vector<std::uint64_t> numbers(2000);
+  for (std::uint64_t& number : numbers) number = random.bits() >> random.below(64);
+  std::string expected = save(numbers.size());
+  for (std::uint64_t rest : numbers) {
+    for (; rest >= 0x80; rest >>= 7) expected += static_cast<char>(rest | 0x80);
+    expected += static_cast<char>(rest);
+  }
+  EXPECT_EQ(save(numbers), expected);
+}
+
+TEST(Archive, TextsOfAnyLengthKeepTheirPlaceAmongNumbers) {
+  std::vector<std::string> texts;
+  texts.reserve(1100);
+  for (std::size_t size = 0; size < 1100; ++size) texts.emplace_back(size, static_cast<char>('a' + size % 26));
+  std::vector<std::string> restored;
+  ASSERT_TRUE(restore(restored, save(texts)));
+  EXPECT_EQ(restored, texts);
+}
+
 TEST(Archive, TheBytesAndTheHashAreTheSameOnEveryPlatform) {
   EXPECT_EQ(save(300U), "\xac\x02");
   EXPECT_EQ(save(-2), "\x03");
