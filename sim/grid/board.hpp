@@ -30,6 +30,7 @@ class Board {
   bool isOpen(Cell cell) const { return regions_.of(cell) != Regions::none; }
   /// The steps from a cell on the board that end on an open one.
   Directions exits(Cell cell) const { return exits_[indexOf(cell)]; }
+  Directions exitsAt(std::size_t index) const { return exits_[index]; }
   /// Whether some walk leads from `from`, which is on the board and need not be open, to the open cell `to`.
   bool reaches(Cell from, Cell to) const {
     return regions_.connected(from, to) || (!isOpen(from) && reachesByAnExit(from, to));

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -17,25 +18,36 @@ class StepCounts {
  public:
   void forget(std::size_t cells) {
     zero_ = highest_ + 1;
-    if (counts_.size() >= cells && zero_ < 1U << 31) return;
-    counts_.assign(std::max(cells, counts_.size()), 0);
-    zero_ = highest_ = 1;
+    if (size_ < cells || zero_ >= 1U << 31) renew(std::max(cells, size_));
   }
 
   int operator[](std::size_t index) const {
-    return counts_[index] < zero_ ? unreached : static_cast<int>(counts_[index] - zero_);
+    const std::uint32_t count = counts_.get()[index];
+    return count < zero_ ? unreached : static_cast<int>(count - zero_);
   }
   void set(std::size_t index, int steps) {
-    counts_[index] = zero_ + static_cast<std::uint32_t>(steps);
-    highest_ = std::max(highest_, counts_[index]);
+    const std::uint32_t count = zero_ + static_cast<std::uint32_t>(steps);
+    counts_.get()[index] = count;
+    highest_ = std::max(highest_, count);
   }
 
  private:
+  struct Free {
+    void operator()(std::uint32_t* counts) const;
+  };
+
+  void renew(std::size_t cells);
+
   /// Each is `zero_` plus its steps. Anything lower was written before the last `forget`.
-  std::vector<std::uint32_t> counts_;
+  std::unique_ptr<std::uint32_t, Free> counts_;
+  std::size_t size_ = 0;
   std::uint32_t zero_ = 1;
   std::uint32_t highest_ = 0;
 };
+
+/// Every cell that can be walked to from the starts, in the order that a Flood reaches them and in a third of its
+/// memory.
+std::vector<Cell> nearestFirst(const Board& board, std::span<const Cell> starts);
 
 /// Keeps its buffers, so make one per thread and use it again. Spans last until the next call that reaches further.
 class Flood {
@@ -52,6 +64,7 @@ class Flood {
     board_ = &board;
     steps_.forget(board.size());
     reached_.clear();
+    reached_.reserve(std::min(board.size(), usualCells));
     rim_ = 0;
     for (const Cell start : starts) {
       if (stepsTo(start) == unreached) reach({start, 0, static_cast<std::uint32_t>(reached_.size())});
@@ -94,6 +107,8 @@ class Flood {
   int stepsTo(Cell cell) const { return steps_[board_->indexOf(cell)]; }
 
  private:
+  /// Enough for any search within a tick of a usual room, which then allocates nothing.
+  static constexpr std::size_t usualCells = 4096;
   static constexpr auto everywhere = [](Cell /*cell*/, int /*steps*/) { return true; };
 
   void reach(Reached place) {

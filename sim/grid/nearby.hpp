@@ -19,7 +19,9 @@ class Nearby {
   void reset(std::size_t expected) {
     side_ = expected <= fewItems ? 1 : 1 << (std::bit_width(expected) + 1) / 2;
     items_.clear();
+    items_.reserve(expected);
     older_.clear();
+    older_.reserve(expected);
     newest_.assign(static_cast<std::size_t>(side_) * static_cast<std::size_t>(side_), none);
   }
 

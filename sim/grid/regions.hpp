@@ -28,6 +28,9 @@ class Regions {
   bool connected(Cell a, Cell b) const { return of(a) != none && of(a) == of(b); }
   /// The first of those with the most cells, or `none` if no cell is open.
   Id largest() const { return largest_; }
+  std::size_t sizeOf(Id region) const;
+  /// The first of `cellsOf`, for a region that exists.
+  Cell firstOf(Id region) const;
   /// Row by row.
   std::vector<Cell> cellsOf(Id region) const;
 

@@ -24,6 +24,7 @@ class Search {
     byLandmarks_ = board.isOpen(from);
     steps_.forget(board.size());
     steps_.set(board.indexOf(from), 0);
+    makeRoom();
     promising_.clear();
     longer_.assign(1, {from, 0});
     for (int bound = estimate(from); bound <= most && !longer_.empty(); bound += 2) {
@@ -59,6 +60,14 @@ class Search {
     Cell cell;
     int steps = 0;
   };
+
+  /// For any search in a usual room, whose ticks then allocate nothing.
+  void makeRoom() {
+    constexpr std::size_t usualCells = 4096;
+    promising_.reserve(usualCells);
+    longer_.reserve(usualCells);
+    path_.reserve(usualCells);
+  }
 
   int estimate(Cell cell) const { return byLandmarks_ ? board_->leastSteps(cell, goal_) : manhattan(cell, goal_); }
 

@@ -30,7 +30,7 @@ Headcount findHeadcount(const GameFile& file, std::string_view key, Team team, T
 int usualSeekerBots(const GridMap& map, const Spawns& spawns) {
   constexpr std::size_t cellsEach = 200;
   constexpr std::size_t most = 32;
-  const std::size_t cells = map.regions.cellsOf(map.regions.of(spawns.cells.front())).size();
+  const std::size_t cells = map.regions.sizeOf(map.regions.of(spawns.cells.front()));
   return static_cast<int>(std::clamp<std::size_t>(std::max(cells / cellsEach, map.cellsMarked('S').size()), 1, most));
 }
 

@@ -7,9 +7,7 @@ namespace gamekeeper::hunt {
 namespace {
 
 /// An even sample of the places, leaving out those in dead ends where that leaves enough.
-std::vector<Cell> pickAmong(const HidingGround& ground, std::span<const Flood::Reached> places) {
-  std::vector<Cell> cells;
-  for (const Flood::Reached& place : places) cells.push_back(place.cell);
+std::vector<Cell> pickAmong(const HidingGround& ground, std::vector<Cell> cells) {
   const auto inDeadEnd = [&](Cell cell) { return ground.deadEnds.depthAt(cell) > 0; };
   if (std::ranges::count_if(cells, inDeadEnd) * 4 <= std::ssize(cells) * 3) std::erase_if(cells, inDeadEnd);
 
@@ -22,17 +20,18 @@ std::vector<Cell> pickAmong(const HidingGround& ground, std::span<const Flood::R
 /// Around one end of the largest region.
 std::vector<Cell> atOneEnd(const HidingGround& ground) {
   const Board& board = ground.board;
-  Flood flood;
-  const Cell end = flood.from(board, board.regions().cellsOf(board.regions().largest()).front()).fill().back().cell;
-  const auto places = flood.from(board, end).fill();
-  return pickAmong(ground, places.first(places.size() / 8 + 1));
+  const Cell first = board.regions().firstOf(board.regions().largest());
+  const Cell end = nearestFirst(board, std::span(&first, 1)).back();
+  std::vector<Cell> cells = nearestFirst(board, std::span(&end, 1));
+  cells.resize(cells.size() / 8 + 1);
+  return pickAmong(ground, std::move(cells));
 }
 
 /// In the farthest third of what can be walked to from `others`.
 std::vector<Cell> farFrom(const HidingGround& ground, const std::vector<Cell>& others) {
-  Flood flood;
-  const auto places = flood.from(ground.board, others).fill();
-  return pickAmong(ground, places.last((places.size() + 2) / 3));
+  std::vector<Cell> cells = nearestFirst(ground.board, others);
+  cells.erase(cells.begin(), cells.end() - (std::ssize(cells) + 2) / 3);
+  return pickAmong(ground, std::move(cells));
 }
 
 }  // namespace

@@ -29,6 +29,26 @@ TEST(Regions, CellsThatTouchOnlyAtACornerAreApart) {
   EXPECT_EQ(regions.cellsOf(regions.largest()).size(), 5U);
 }
 
+TEST(Regions, TheyAreNumberedByFirstCellAndHoldWhatAFloodReaches) {
+  for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+    const Grid grid = strewnGrid(23, 17, 0.015 * static_cast<double>(seed), seed);
+    const Board board(grid);
+    Flood flood;
+    Regions::Id count = 0;
+    for (std::size_t index = 0; index < grid.size(); ++index) {
+      const Cell cell = grid.cellOf(index);
+      ASSERT_EQ(board.isOpen(cell), grid.isOpen(cell));
+      if (board.regions().of(cell) <= count) continue;
+      ASSERT_EQ(board.regions().of(cell), ++count);
+      EXPECT_EQ(board.regions().firstOf(count), cell);
+      const std::vector<Cell> cells = nearestFirst(board, std::span(&cell, 1));
+      EXPECT_TRUE(std::ranges::equal(cells, flood.from(board, cell).fill(), {}, {}, &Flood::Reached::cell));
+      EXPECT_TRUE(std::ranges::is_permutation(cells, board.regions().cellsOf(count)));
+      EXPECT_LE(cells.size(), board.regions().sizeOf(board.regions().largest()));
+    }
+  }
+}
+
 TEST(Board, FloodsAndDistancesAgreeWithAPlainSearch) {
   checkProperty(60, [](std::uint64_t seed) {
     const Grid grid = strewnGrid(15, 12, 0.3, seed);
