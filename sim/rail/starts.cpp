@@ -13,7 +13,10 @@ Tile roomyTile(const Railway& railway, Random& random) {
     const Tile tile = railway.anyFreeTile(random);
     const auto distanceTo = [&](Tile other) { return manhattan(track.cellOf(tile), track.cellOf(other)); };
     int room = distanceTo(railway.token().tile);
-    for (const Carriage& carriage : railway.carriages()) room = std::min(room, distanceTo(carriage.tile()));
+    for (const Carriage& carriage : railway.carriages()) {
+      room = std::min(room, distanceTo(carriage.tile()));
+      if (room <= most) break;
+    }
     if (room <= most) continue;
     most = room;
     roomiest = tile;

@@ -9,16 +9,21 @@ namespace {
 /// In tiles: how near a rival may be expected to come.
 constexpr double berth = carriageLength + 0.05;
 
+double lagOf(const Carriage& carriage, const CarriageModel& model) {
+  return carriage.tuned(model).lagFrom(carriage.speed);
+}
+
 /// A rival's motion, in the steps of another carriage.
 struct Approach {
   double tilesPerStep = 1;
   /// The tiles to its next waypoint, with what either carriage will lose in gathering speed.
   double ahead = 0;
 
-  Approach(const CarriageModel& model, const Carriage& own, const Carriage& rival) {
+  /// `ownLag` is from `lagOf`.
+  Approach(const CarriageModel& model, const Carriage& own, double ownLag, const Carriage& rival) {
     // The bounds keep the sums finite when an effect holds either carriage still.
     tilesPerStep = std::clamp(rival.pace / std::max(own.pace, 1e-3), 1e-3, 10.0);
-    ahead = rival.tilesAhead(model) - own.tuned(model).lagFrom(own.speed) * tilesPerStep;
+    ahead = rival.tilesAhead(model) - ownLag * tilesPerStep;
   }
 };
 
@@ -34,15 +39,18 @@ Traffic::Traffic(const Railway& railway, const Routes& routes, const Carriage& o
     : routes_(routes), token_(railway.token().tile) {
   const Track& track = railway.track();
   std::array<Neighbour, mostNeighbours> nearest;
+  const double ownLag = lagOf(own, railway.model());
+  const Cell here = track.cellOf(own.to.tile);
   for (const Carriage& rival : railway.carriages()) {
     if (rival.entity == own.entity) continue;
-    const Approach approach(railway.model(), own, rival);
+    const Approach approach(railway.model(), own, ownLag, rival);
     const double steps = (approach.ahead + routes.costFrom(rival.to)) / approach.tilesPerStep;
     if (steps < stepsUntilTaken_) {
       stepsUntilTaken_ = steps;
       taker_ = &rival;
     }
-    Neighbour seen{manhattan(track.cellOf(own.to.tile), track.cellOf(rival.to.tile)), &rival};
+    Neighbour seen{manhattan(here, track.cellOf(rival.to.tile)), &rival};
+    if (seen.distance >= nearest.back().distance) continue;
     for (Neighbour& kept : nearest) {
       if (seen.distance < kept.distance) std::swap(seen, kept);
     }
@@ -54,7 +62,7 @@ Traffic::Traffic(const Railway& railway, const Routes& routes, const Carriage& o
 }
 
 void Traffic::follow(const CarriageModel& model, const Carriage& own, const Carriage& rival) {
-  const Approach approach(model, own, rival);
+  const Approach approach(model, own, lagOf(own, model), rival);
   Forecast now{rival.from, rival.to, approach.ahead};
   for (Forecast& forecast : paths_[followed_++]) {
     now.ahead -= approach.tilesPerStep;

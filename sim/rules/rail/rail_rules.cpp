@@ -23,23 +23,16 @@ class RailRules final : public Rules, private RailwayObserver {
     winner_ = {};
     showToken();
     for (const auto& difficulty : settings_.bots) {
-      Entity& entity = stage_.world[enter(std::nullopt)];
+      Entity& entity = stage_.world[addCarriage()];
       entity.bot = true;
       entity.difficulty = difficulty;
     }
+    rank();
   }
 
   EntityId enter(std::optional<Team> /*team*/) override {
-    const Tile tile = startTile();
-    Entity& entity = stage_.world.spawn("carriage", settings_.track.waypointOf(tile));
-    const EntityId id = entity.id;
-    entity.radius = carriageLength / 2;
-    entity.inPlay = true;
-    entity.heading = railway_.add(id, tile, startHeading(settings_.track, tile), stage_.random).shownHeading;
-    drivers_.add({id});
-    standings_.push_back({id});
+    const EntityId id = addCarriage();
     rank();
-    showToken();
     return id;
   }
 
@@ -163,6 +156,19 @@ class RailRules final : public Rules, private RailwayObserver {
   }
 
  private:
+  EntityId addCarriage() {
+    const Tile tile = startTile();
+    Entity& entity = stage_.world.spawn("carriage", settings_.track.waypointOf(tile));
+    const EntityId id = entity.id;
+    entity.radius = carriageLength / 2;
+    entity.inPlay = true;
+    entity.heading = railway_.add(id, tile, startHeading(settings_.track, tile), stage_.random).shownHeading;
+    drivers_.add({id});
+    standings_.push_back({id});
+    showToken();
+    return id;
+  }
+
   struct Driver {
     EntityId entity;
     RailBotMemory memory;
