@@ -106,7 +106,6 @@ class Choice {
   void noteStep(Direction step) {
     memory_.reversals = memory_.going == opposite(step) ? memory_.reversals + 1 : 0;
     memory_.going = step;
-    memory_.trail.reserve(longestTrail);
     if (memory_.trail.size() >= longestTrail) memory_.trail.erase(memory_.trail.begin());
     memory_.trail.push_back(here_);
   }
@@ -120,7 +119,6 @@ class Choice {
 
   void noteThreats() {
     auto& threats = memory_.threats;
-    threats.reserve(4 * mostThreats);
     for (auto& [threat, age] : threats) {
       ++age;
       // Out of sight, a seeker is taken to walk straight on.
@@ -191,6 +189,8 @@ class Choice {
     const auto getsThereFirst = [&](Cell cell, int steps) {
       return seekersReach.stepsTo(cell) > steps * given_.seekerPace;
     };
+    // Every cell within its foresight.
+    ways.reserve(static_cast<std::size_t>(2 * level_.foresight * (level_.foresight + 1)) + 1);
     ways.assign(1, {.endsInView = inView(here_)});
     for (const auto& [cell, steps, parent] :
          ownReach.from(board_, here_).fill(level_.foresight, getsThereFirst).subspan(1)) {
@@ -245,7 +245,13 @@ class Choice {
 
 }  // namespace
 
+void HiderMemory::makeRoom() {
+  threats.reserve(8 * mostThreats);
+  trail.reserve(longestTrail);
+}
+
 HiderStep hide(const HidingGround& ground, const HiderSituation& situation, HiderMemory& memory, Random& random) {
+  memory.makeRoom();
   return Choice(ground, situation, memory, random).hide();
 }
 

@@ -59,6 +59,8 @@ struct HiderMemory {
   /// Only saves time, so it is not saved.
   Route route;
 
+  /// Allocates now what its first decisions otherwise would.
+  void makeRoom();
   void describe(auto& archive) { archive(threats, going, reversals, trail, spot, rest); }
 };
 

@@ -27,7 +27,9 @@ class DiscTree {
 
   /// Calls `touched(index, fraction)` with the `firstTouch` of each disc that is touched, in no stated order.
   void sweep(Disc moving, Vec2 to, auto touched) const {
-    search(nodes_, boxOf(moving).joined(boxOf({to, moving.radius})), [&](const Node& node) {
+    const Box swept = boxOf(moving).joined(boxOf({to, moving.radius}));
+    if (nodes_.empty() || !nodes_[nodes_.size() / 2].box.meets(swept)) return;
+    search(nodes_, swept, [&](const Node& node) {
       if (const auto fraction = firstTouch(moving, to, node.disc)) touched(node.index, *fraction);
     });
   }

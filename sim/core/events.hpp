@@ -33,19 +33,7 @@ struct Event {
 class Events {
  public:
   /// The reference lasts until the next call.
-  Event& emit(std::string_view topic, EntityId subject = {}) {
-    if (count_ == events_.size()) events_.emplace_back();
-    Event& event = events_[count_++];
-    event.topic = topic;
-    event.subject = subject;
-    event.announced = !subject;
-    event.only = PlayerId::none;
-    event.mode.clear();
-    event.zone.reset();
-    event.facts.clear();
-    event.facts.id("entity", subject);
-    return event;
-  }
+  Event& emit(std::string_view topic, EntityId subject = {});
 
   /// For news that gives no position away: every client may have it, whatever it can see.
   Event& announce(std::string_view topic, EntityId subject) {
@@ -58,6 +46,8 @@ class Events {
   void clear() { count_ = 0; }
 
  private:
+  void grow();
+
   std::vector<Event> events_;
   std::size_t count_ = 0;
 };

@@ -34,6 +34,11 @@ class PerEntity {
   }
 
   void clear() { rows_.clear(); }
+  /// Makes room for that many rows, of entities in the world's first `slots` slots.
+  void reserve(std::size_t rows, std::size_t slots) {
+    rows_.reserve(rows);
+    rowOfSlot_.reserve(slots);
+  }
 
   /// The row's place in the order, or `size()` if the entity has none.
   std::size_t indexOf(EntityId entity) const {

@@ -31,6 +31,7 @@ Entity& World::spawn(std::string_view kind, Vec2 position) {
   auto slot = static_cast<std::uint32_t>(slots_.size());
   if (free_.empty()) {
     slots_.emplace_back();
+    free_.reserve(slots_.capacity());
   } else {
     slot = free_.front();
     std::ranges::pop_heap(free_, std::greater{});
@@ -45,14 +46,21 @@ Entity& World::spawn(std::string_view kind, Vec2 position) {
 
 void World::despawn(EntityId id) {
   if (!alive(id)) return;
+  ++departures_;
   slots_[id.slot] = {};
   free_.push_back(id.slot);
   std::ranges::push_heap(free_, std::greater{});
 }
 
 void World::clear() {
+  ++departures_;
   slots_.clear();
   free_.clear();
+}
+
+void World::reserveMore(std::size_t entities) {
+  slots_.reserve(slots_.size() + entities);
+  free_.reserve(slots_.capacity());
 }
 
 EntityId World::named(std::string_view name) const {
@@ -63,6 +71,7 @@ EntityId World::named(std::string_view name) const {
 void World::describe(Archive& archive) {
   archive(slots_, spawned_);
   if (!archive.restoring()) return;
+  ++departures_;
   free_.clear();
   for (std::uint32_t slot = 0; slot < slots_.size(); ++slot) {
     Entity& entity = slots_[slot];

@@ -76,6 +76,8 @@ class World {
   void despawn(EntityId id);
   /// Despawns everything. Old ids stay dead.
   void clear();
+  /// Makes room for that many more entities. References to entities do not outlast it.
+  void reserveMore(std::size_t entities);
 
   /// Null unless it is alive.
   const Entity* find(EntityId id) const { return alive(id) ? &slots_[id.slot] : nullptr; }
@@ -89,6 +91,8 @@ class World {
 
   /// The generation of the newest entity.
   std::uint32_t spawned() const { return spawned_; }
+  /// Changes whenever an entity may have gone, so that whoever keeps ids need not check them all. It is not saved.
+  std::uint64_t departures() const { return departures_; }
   /// Every slot in order. A free one has no id, and is neither a bot nor in play.
   std::span<const Entity> slots() const { return slots_; }
   std::span<Entity> slots() { return slots_; }
@@ -98,6 +102,7 @@ class World {
  private:
   std::vector<Entity> slots_;
   std::uint32_t spawned_ = 0;
+  std::uint64_t departures_ = 0;
   /// A heap of the free slots, lowest first.
   std::vector<std::uint32_t> free_;
 };

@@ -32,6 +32,11 @@ std::unexpected<Error> endlessChain() {
 
 }  // namespace
 
+ModeMachine::ModeMachine(const ModeSet& set) : set_(&set), states_(set.size()) {
+  constexpr std::size_t usualChangesAtOnce = 4;
+  notices_.reserve(std::min(set.size(), usualChangesAtOnce));
+}
+
 /// Does the work, within the limits of a chain. The outermost call then delivers the notices.
 template <class Work>
 Result<> ModeMachine::call(ModeOwner& owner, Work work) {

@@ -63,7 +63,7 @@ class ModeMachine {
  public:
   ModeMachine() = default;
   /// The set must outlive it.
-  explicit ModeMachine(const ModeSet& set) : set_(&set), states_(set.size()) {}
+  explicit ModeMachine(const ModeSet& set);
 
   /// A refusal changes nothing. `start` is refused as `mode_active`, `mode_cooling`, `mode_blocked` or `mode_vetoed`,
   /// `pause` as `mode_not_running`, `resume` as `mode_not_paused`, and the others as `mode_not_active`.

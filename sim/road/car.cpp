@@ -48,7 +48,7 @@ double speedChangeAsked(const Car& car, const Handling& handling, double speed, 
 }
 
 /// `normal` points from the wall into the road.
-void hitWall(Car& car, Vec2 normal, double depth) {
+[[gnu::noinline]] void hitWall(Car& car, Vec2 normal, double depth) {
   car.position += normal * depth;
   const double impact = -dot(car.velocity, normal);
   if (impact <= 0) return;
@@ -136,12 +136,12 @@ void keepInsideBarrier(Car& car, const CarSpec& spec, const Road& road) {
   where.distance = length({where.beyond, where.offset});
 }
 
-bool overlap(const Car& a, const Car& b, const CarSpec& spec) {
+[[gnu::noinline]] bool overlap(const Car& a, const Car& b, const CarSpec& spec) {
   const Arms arms = nearestOnSpines(a, b, spec);
   return lengthSquared(b.position + arms.b - a.position - arms.a) < spec.width * spec.width;
 }
 
-void collide(Car& a, Car& b, const CarSpec& spec) {
+[[gnu::noinline]] void collide(Car& a, Car& b, const CarSpec& spec) {
   const Arms arms = nearestOnSpines(a, b, spec);
   const Vec2 apart = b.position + arms.b - a.position - arms.a;
   if (lengthSquared(apart) >= spec.width * spec.width) return;

@@ -2,7 +2,7 @@
 
 namespace gamekeeper {
 
-Course::Outlook Course::outlook(const Road& road, double s, double grip, double braking) const {
+[[gnu::noinline]] Course::Outlook Course::outlook(const Road& road, double s, double grip, double braking) const {
   // Short enough not to step over an apex.
   const int pieces = std::clamp(static_cast<int>(mergeM_ * (1.0 / 7)), 4, 20);
   const double pieceM = mergeM_ / pieces;

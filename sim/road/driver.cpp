@@ -158,7 +158,7 @@ class Decision {
   }
 
   /// A car that has been knocked off its course takes any lane that it can still reach.
-  void replan(Lane wanted, Prospect& prospect) {
+  [[gnu::noinline]] void replan(Lane wanted, Prospect& prospect) {
     if (tryLane(wanted, prospect) || prospect.fine) return;
     for (const Lane lane : {me_.car.where.offset > 0 ? Lane::left : Lane::right, Lane::fastest}) {
       if (lane != wanted && tryLane(lane, prospect)) return;
@@ -213,8 +213,9 @@ class Decision {
 
 }  // namespace
 
-Pedals Driver::drive(const Traffic& traffic, std::size_t index, const RacingLines& lines, Difficulty difficulty,
-                     double seconds) {
+/// Compiled as one piece, as `Traffic::step` is.
+[[gnu::flatten]] Pedals Driver::drive(const Traffic& traffic, std::size_t index, const RacingLines& lines,
+                                      Difficulty difficulty, double seconds) {
   const Cockpit cockpit = cockpitOf(*this, traffic, index, lines, difficulty);
   if (cockpit.handling.grip <= 0) return {};
   if (hasSpun(cockpit)) return turnRound(cockpit.car);

@@ -20,12 +20,13 @@ class Lookout {
         lane_(lane),
         attacking_(attacking),
         safeGap_(spec_.length + 1 + 0.07 * me_.speed),
+        closeM_(safeGap_ + 2.5 * spec_.length),
         perBraking_(0.5 / me_.safeBraking()) {}
 
   Surroundings look() {
     me_.traffic.forEachAhead(me_.index, interestM(0), mostCarsWatched, [&](const Car& other, double metres) {
-      const double otherSpeed = std::max(0.0, other.speed());
-      if (metres < interestM(otherSpeed) && !other.ghost()) noticeAhead(other, metres);
+      const bool matters = metres < closeM_ || metres < interestM(std::max(0.0, other.speed()));
+      if (matters && !other.ghost()) noticeAhead(other, metres);
     });
     me_.traffic.forEachBehind(me_.index, safeGap_ + 2 * spec_.length, mostCarsWatched,
                               [&](const Car& other, double metres) {
@@ -39,7 +40,7 @@ class Lookout {
   double sheddingM(double otherSpeed) const {
     return std::max(0.0, me_.speed * me_.speed - otherSpeed * otherSpeed) * perBraking_;
   }
-  double interestM(double otherSpeed) const { return safeGap_ + 2.5 * spec_.length + 1.3 * sheddingM(otherSpeed); }
+  double interestM(double otherSpeed) const { return closeM_ + 1.3 * sheddingM(otherSpeed); }
   /// A driver leaves room for a car that has pulled out this near behind it.
   double yieldGap() const { return safeGap_ + 1.25 * spec_.length; }
   double clearance() const { return spec_.width + 0.4; }
@@ -52,7 +53,8 @@ class Lookout {
 
   void noticeAhead(const Car& other, double metres) {
     lookAgainIn(glanceSeconds);
-    const LinePoint line = course_.line().at(road_.between(other.where.s));
+    const Road::Between there = road_.between(other.where.s);
+    const LinePoint line = course_.line().at(there);
     const Vec2 moving{dot(other.where.tangent, other.velocity), cross(other.where.tangent, other.velocity)};
     const double otherSpeed = std::max(0.0, dot(line.direction, moving));
     const double gap = gapTo(other, metres);
@@ -63,7 +65,7 @@ class Lookout {
       return;
     }
     const bool abreast = gap < spec_.length + 0.5;
-    const bool slower = isSlower(other, otherSpeed);
+    const bool slower = isSlower(other, otherSpeed, there.index);
     found_.heldUp = found_.heldUp || slower;
 
     const double drift = moving.y - line.direction.y * otherSpeed;
@@ -77,7 +79,7 @@ class Lookout {
 
     if (abreast) {
       stayBeside(other, beside, gap);
-    } else if (attacking_ || slower) {
+    } else if ((attacking_ || slower) && gap < nearestGap_) {
       takeSide(sideToPass(other, beside), gap, false);
     }
   }
@@ -105,11 +107,11 @@ class Lookout {
   }
 
   void noticeBehind(const Car& other, double metres) {
-    const double gap = gapTo(other, metres);
     const double lineOffset = course_.line().at(road_.between(other.where.s)).offset;
     const double beside = other.where.offset - lineOffset - course_.astrayAt(0);
     if (std::abs(beside) < 0.6 * spec_.width) return;
     lookAgainIn(glanceSeconds);
+    const double gap = gapTo(other, metres);
     if (gap < spec_.length + 0.5) {
       stayBeside(other, beside, gap);
     } else if (gap < yieldGap() + 3 * (other.speed() - me_.speed)) {
@@ -126,9 +128,8 @@ class Lookout {
   }
 
   /// A car that is not speeding up shows how fast it dares to go.
-  bool isSlower(const Car& other, double otherSpeed) const {
+  bool isSlower(const Car& other, double otherSpeed, std::size_t index) const {
     if (other.pedals.throttle > 0.5 && otherSpeed > me_.speed - 3) return false;
-    const std::size_t index = road_.between(other.where.s).index;
     const RacingLine& side = other.where.offset > 0 ? me_.lines.left : me_.lines.right;
     const double limitSquared = std::min(side.points[index].limitSquared, me_.lines.fastest.points[index].limitSquared);
     const double needed = 1.05 * otherSpeed;
@@ -196,6 +197,8 @@ class Lookout {
   Lane lane_;
   bool attacking_;
   double safeGap_;
+  /// A car this near ahead matters at any speed.
+  double closeM_;
   double perBraking_;
   double nearestGap_ = Surroundings::unlimited;
   Surroundings found_;
@@ -203,7 +206,8 @@ class Lookout {
 
 }  // namespace
 
-Surroundings lookAround(const Cockpit& cockpit, const Course& course, Lane lane, bool attacking) {
+[[gnu::noinline, gnu::flatten]] Surroundings lookAround(const Cockpit& cockpit, const Course& course, Lane lane,
+                                                        bool attacking) {
   return Lookout(cockpit, course, lane, attacking).look();
 }
 

@@ -12,7 +12,7 @@ constexpr double never = std::numeric_limits<double>::infinity();
 
 int floorDivide(int number, int divisor) { return number / divisor - (number % divisor < 0 ? 1 : 0); }
 
-bool leads(const Progress* a, const Progress* b) {
+inline bool leads(const Progress* a, const Progress* b) {
   if (a->finishedAt || b->finishedAt) return a->finishedAt && (!b->finishedAt || a->place < b->place);
   return a->distance != b->distance ? a->distance > b->distance : a->entity < b->entity;
 }
@@ -59,6 +59,7 @@ ProgressTracker::Row& ProgressTracker::add(EntityId entity, double distance) {
   while (distanceOf(next) <= distance && lapsBefore(next + 1) == 0) ++next;
   aimAt(row, next);
   row.furthest = next;
+  if (!world_.alive(entity)) checkedAt_.reset();
   Row& added = rows_.add(row);
   listRows();
   return added;
@@ -132,7 +133,7 @@ void ProgressTracker::observe(Row& row, const Nearest& where, double seconds) {
   row.distance = counts ? row.along : std::min(row.distance, row.along);
 }
 
-void ProgressTracker::crossCheckpoints(Row& row, double along, double pastEdge, double seconds) {
+[[gnu::noinline]] void ProgressTracker::crossCheckpoints(Row& row, double along, double pastEdge, double seconds) {
   const auto fractionAt = [&](double distance) { return (distance - row.along) / (along - row.along); };
   const auto passesThrough = [&](double distance) {
     return mix(row.pastEdge, pastEdge, fractionAt(distance)) <= road_.verge();
@@ -189,6 +190,7 @@ void ProgressTracker::endStep(double seconds) {
 }
 
 void ProgressTracker::dropDespawned() {
+  if (std::exchange(checkedAt_, world_.departures()) == world_.departures()) return;
   const auto despawned = [&](const Row& row) { return !world_.alive(row.entity); };
   if (std::ranges::none_of(rows_, despawned)) return;
   rows_.removeIf(despawned);
@@ -221,6 +223,7 @@ void ProgressTracker::describe(Archive& archive) {
   if (!archive.restoring()) return;
   archive.require(splits_.size() == road_.checkpoints().size());
   order_.clear();
+  checkedAt_.reset();
   if (archive.damaged()) return;
   for (Row& row : rows_) aimAt(row, row.next);
   listRows();

@@ -139,6 +139,8 @@ class ProgressTracker {
   /// Not saved: the rows in order of place, and the crossings of the step under way.
   std::vector<Progress*> order_;
   std::vector<Crossing> crossings_;
+  /// The world's `departures` when every row's entity was last found alive.
+  std::optional<std::uint64_t> checkedAt_;
 };
 
 }  // namespace gamekeeper

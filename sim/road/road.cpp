@@ -105,7 +105,7 @@ Road Road::inWorld() const {
   return placed;
 }
 
-double Road::wrappedFromOutside(double s) const {
+[[gnu::noinline]] double Road::wrappedFromOutside(double s) const {
   if (!closed()) return s > 0 ? length() : 0;
   const double rest = s - length() * std::floor(s / length());
   return rest >= 0 && rest < length() ? rest : 0;
@@ -226,7 +226,7 @@ Nearest Road::closest(Vec2 position, std::optional<double> hintS, double windowM
   return rim;
 }
 
-Nearest Road::locate(Vec2 position, double fromS, double windowM) const {
+[[gnu::noinline]] Nearest Road::locate(Vec2 position, double fromS, double windowM) const {
   const Nearest followed = follow(position, fromS);
   if (followed.pastEdge() <= verge_ && std::abs(ahead(wrapped(fromS), followed.s)) <= windowM) return followed;
   const Nearest near = closest(position, fromS, windowM);

@@ -51,7 +51,8 @@ int Traffic::stepsIn(double seconds) const {
   return std::max(1, static_cast<int>(std::ceil(seconds * std::min(perSecond, mostStepsPerSecond) - 1e-9)));
 }
 
-void Traffic::step(double seconds) {
+/// Compiled as one piece, which spares each car a dozen calls. What seldom happens is marked to stay outside.
+[[gnu::flatten]] void Traffic::step(double seconds) {
   for (Car& car : cars_) roll(car, handlingOf(car, spec_, road_), seconds);
   collideAll(seconds);
   for (Car& car : cars_) {

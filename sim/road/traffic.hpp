@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "sim/core/per_entity.hpp"
@@ -52,20 +53,22 @@ class Traffic {
 
   template <int Way>
   void walk(std::size_t index, double rangeM, std::size_t most, auto visit) const {
-    const std::size_t count = order_.size();
-    const double range = road_.closed() ? std::min(rangeM, road_.length() / 2) : rangeM;
+    // Copies, since the compiler must assume that `visit` changes anything that it could reach.
+    const std::span<const InLine> order = order_;
+    const bool closed = road_.closed();
+    const double range = closed ? std::min(rangeM, road_.length() / 2) : rangeM;
     std::size_t rank = rankOf_[index];
-    double from = order_[rank].s;
-    for (std::size_t left = std::min(most, count - 1); left > 0; --left) {
+    double from = order[rank].s;
+    for (std::size_t left = std::min(most, order.size() - 1); left > 0; --left) {
       rank += static_cast<std::size_t>(Way);
-      if (rank >= count) {
-        if (!road_.closed()) return;
-        rank = Way > 0 ? 0 : count - 1;
+      if (rank >= order.size()) {
+        if (!closed) return;
+        rank = Way > 0 ? 0 : order.size() - 1;
         from -= Way * road_.length();
       }
-      const double metres = Way * (order_[rank].s - from);
+      const double metres = Way * (order[rank].s - from);
       if (metres >= range) return;
-      visit(order_[rank].index, metres);
+      visit(order[rank].index, metres);
     }
   }
 

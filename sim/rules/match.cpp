@@ -110,6 +110,7 @@ void Match::advancePhase() {
   } else if (over(Phase::countdown)) {
     enterPhase(Phase::playing, std::nullopt);
     rules_->beginPlay();
+    modes_.beginPlay();
     if (script_) script_->call(scripting::Hook::onRoundStart);
   } else if (over(Phase::playing)) {
     endPlay();

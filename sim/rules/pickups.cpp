@@ -6,10 +6,18 @@
 #include "sim/rules/topics.hpp"
 
 namespace gamekeeper {
+namespace {
+
+/// In one tick.
+constexpr std::size_t usualTouches = 4;
+
+}  // namespace
 
 void Pickups::setUpRound() {
   spots_.resize(plan_.pickups.size());
   returns_.clear();
+  returns_.reserve(spots_.size());
+  if (!spots_.empty()) touches_.reserve(usualTouches);
   for (std::size_t pickup = 0; pickup < spots_.size(); ++pickup) layOut(pickup);
 }
 
@@ -43,7 +51,7 @@ void Pickups::collect() {
   }
 }
 
-void Pickups::findTouches(const Entity& entity, const Leg& leg, double order) {
+inline void Pickups::findTouches(const Entity& entity, const Leg& leg, double order) {
   plan_.tree.sweep({leg.from, entity.radius}, leg.to, [&](std::size_t pickup, double fraction) {
     const PlannedPickup& planned = plan_.pickups[pickup];
     if (!stage_.world.alive(spots_[pickup].entity) || (planned.team && planned.team != entity.team)) return;

@@ -84,11 +84,27 @@ class RoomModes::Reporter final : public ModeOwner {
   EntityId holder_;
 };
 
-RoomModes::RoomModes(const ModePlan& plan, Stage& stage) : plan_(plan), stage_(stage) { reset(); }
+RoomModes::RoomModes(const ModePlan& plan, Stage& stage) : plan_(plan), stage_(stage) {
+  inForce_.reserve(plan.effects.size());
+  reset();
+}
 
 void RoomModes::reset() {
   room_.machine = ModeMachine(plan_.set);
   buffed_.clear();
+}
+
+void RoomModes::beginPlay() {
+  constexpr std::ptrdiff_t mostSpares = 64;
+  const auto slots = stage_.world.slots();
+  const auto inPlay = static_cast<std::size_t>(std::min(std::ranges::count_if(slots, &Entity::inPlay), mostSpares));
+  if (!plan_.modes.empty()) requests_.reserve(inPlay);
+  if (std::ranges::count(plan_.modes, ModeScope::entity, &PlannedMode::scope) == 0) return;
+  buffed_.reserve(inPlay, slots.size());
+  spares_.resize(inPlay);
+  for (auto& spare : spares_) {
+    if (!spare) spare = std::make_unique<Holder>(EntityId{}, ModeMachine(plan_.set));
+  }
 }
 
 const RoomModes::Holder* RoomModes::findHolder(EntityId entity) const {
@@ -97,8 +113,12 @@ const RoomModes::Holder* RoomModes::findHolder(EntityId entity) const {
 }
 
 RoomModes::Holder& RoomModes::holderOf(EntityId entity) {
-  const Buffed* known = buffed_.find(entity);
-  return *(known ? *known : buffed_.add({entity, std::make_unique<Holder>(entity, ModeMachine(plan_.set))})).holder;
+  if (const Buffed* known = buffed_.find(entity)) return *known->holder;
+  if (spares_.empty()) spares_.push_back(std::make_unique<Holder>(entity, ModeMachine(plan_.set)));
+  Holder& holder = *buffed_.add({entity, std::move(spares_.back())}).holder;
+  spares_.pop_back();
+  holder.entity = entity;
+  return holder;
 }
 
 /// By index, since a hook may spawn.
@@ -243,12 +263,23 @@ void RoomModes::applyEffects() {
     if (room_.machine.isActive(effect.mode)) inForce_.push_back(&effect);
   }
   affecting_ = !inForce_.empty();
+  const bool forAll =
+      std::ranges::all_of(inForce_, [](const PlannedEffect* effect) { return !effect->team && effect->kind.empty(); });
+  // What everybody without a buff gets, once the first has.
+  const Effects* common = nullptr;
   for (Entity& entity : stage_.world.slots()) {
     if (!entity.id) continue;
+    const Holder* holder = findHolder(entity.id);
+    const bool buffed = holder != nullptr && !holder->machine.atRest();
+    if (common != nullptr && !buffed) {
+      entity.effects = *common;
+      continue;
+    }
     entity.effects = {};
     for (const PlannedEffect* effect : inForce_) stack(*effect, entity);
-    if (const Holder* holder = findHolder(entity.id)) applyBuffs(*holder, entity);
+    if (buffed) applyBuffs(*holder, entity);
     limit(entity.effects);
+    if (forAll && !buffed) common = &entity.effects;
   }
 }
 

@@ -56,6 +56,8 @@ class RoomModes {
   void cancelAll();
   /// Forgets the last round's statuses and cooldowns.
   void reset();
+  /// Sets aside what the first buffs of those in play will need, so that the ticks of a usual room allocate nothing.
+  void beginPlay();
 
   /// For one of the room's, by its index in the game's.
   bool isActive(std::size_t mode) const { return room_.machine.isActive(mode); }
@@ -105,6 +107,8 @@ class RoomModes {
   Stage& stage_;
   Holder room_;
   PerEntity<Buffed> buffed_;
+  /// Unused, and waiting for an entity.
+  std::vector<std::unique_ptr<Holder>> spares_;
   ModeWatcher* watcher_ = nullptr;
   /// While the round's modes are being cancelled, when no hook may start another.
   bool closing_ = false;

@@ -13,6 +13,7 @@ void gatherThreats(const Round& round, const Lookout& self, Difficulty difficult
   const Lookouts& side = round.lookouts[hiders];
   const bool warned = difficulty == Difficulty::smart;
   threats.clear();
+  threats.reserve(round.seekerRows.size());
   const int range = std::max(static_cast<int>(self.range), warned ? warningRange : 0);
   round.lookouts[seekers].members().each(self.cell, range, [&](const Lookout& other) {
     if (!(warned ? side.anySees(other.cell) : side.sees(self, other.cell))) return;

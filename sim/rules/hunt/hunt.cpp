@@ -73,9 +73,12 @@ class Hunt final : public Rules {
     began_ = stage_.tick;
     stage_.phaseEndsAt = stage_.tick + std::max<Tick>(1, stage_.ticksIn(stage_.choices[settings_.roundSeconds]));
     entered_[hiders] = static_cast<std::uint32_t>(round_.hiderRows.size());
+    // One lure each.
+    stage_.world.reserveMore(round_.hiderRows.size());
     for (Hider& hider : round_.hiderRows) {
       hider.since = stage_.tick;
       hider.intent.forgetTaps();
+      if (stage_.world[hider.entity].bot) hider.memory.makeRoom();
     }
     for (Seeker& seeker : round_.seekerRows) seeker.intent.forgetTaps();
   }

@@ -30,6 +30,7 @@ void Round::survey() {
 
 void Round::spot() {
   posses.clear();
+  posses.reserve(hiderRows.size());
   for (const Lookout& place : lookouts[hiders].members().all()) {
     Hider& hider = hiderRows[place.row];
     hider.spotted = !hider.caughtAt && lookouts[seekers].anySees(hider.cell);
@@ -48,6 +49,7 @@ void Round::spot() {
 
 void Round::listen(Cell cell, Route& route, std::vector<Cell>& heard) const {
   heard.clear();
+  heard.reserve(hiderRows.size());
   const int range = settings.lure.range;
   noises.each(cell, range, [&](const Noise& noise) {
     if (route.length(settings.board(), cell, noise.cell, range) != unreached) heard.push_back(noise.cell);

@@ -49,7 +49,7 @@ void Marshal::watchEdge(const Car& car, const Road& road, double seconds, Events
   if (!gainedByShortCut_ && (!off || road.barrier())) lastOnRoadS_ = car.where.s;
 }
 
-void Marshal::watchExcursion(const Car& car, const Road& road, double seconds) {
+[[gnu::noinline]] void Marshal::watchExcursion(const Car& car, const Road& road, double seconds) {
   Excursion& trip = *excursion_;
   trip.driven += length(car.velocity) * seconds;
   // Far from the road, the nearest point of it says nothing of where the car will come back.

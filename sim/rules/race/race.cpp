@@ -30,10 +30,11 @@ void Race::setUpRound() {
   tracker_.restart(laps());
   won_ = false;
   for (const auto& difficulty : settings_.bots) {
-    Entity& bot = stage_.world[enter(std::nullopt)];
+    Entity& bot = stage_.world[lineUp(static_cast<int>(racers_.size()))];
     bot.bot = true;
     bot.difficulty = difficulty;
   }
+  listStandings();
   spawnGates(road_, stage_.world);
 }
 
@@ -46,7 +47,12 @@ int Race::freeGridSlot() const {
 }
 
 EntityId Race::enter(std::optional<Team> /*team*/) {
-  const int slot = freeGridSlot();
+  const EntityId entity = lineUp(freeGridSlot());
+  listStandings();
+  return entity;
+}
+
+EntityId Race::lineUp(int slot) {
   const auto [distance, offset] = settings_.grid.box(road_, slot);
   Entity& entity = stage_.world.spawn("car", {});
   entity.radius = settings_.car.width / 2;
@@ -59,7 +65,6 @@ EntityId Race::enter(std::optional<Team> /*team*/) {
   Racer& racer = racers_.add({.entity = entity.id, .gridSlot = slot, .driver = {.talent = stage_.random.unit()}});
   racer.marshal.startAt(car.where.s);
   tracker_.lineUp(entity.id, distance);
-  listStandings();
   return entity.id;
 }
 
@@ -105,7 +110,7 @@ void Race::halt(EntityId entity) {
 }
 
 /// A long tick is cut into steps, between which the race is measured and bots react as they do between ticks.
-void Race::move() {
+[[gnu::flatten]] void Race::move() {
   readEntities();
   const int steps = traffic_.stepsIn(stage_.secondsPerTick());
   stepSeconds_ = stage_.secondsPerTick() / steps;
@@ -172,7 +177,7 @@ void Race::marshalCars() {
   }
 }
 
-void Race::putBack(std::size_t index, PutBack reason) {
+[[gnu::noinline]] void Race::putBack(std::size_t index, PutBack reason) {
   Racer& racer = racers_[index];
   Car& car = traffic_[index];
   const Progress& progress = *tracker_.tracked(racer.entity);
@@ -192,11 +197,11 @@ void Race::putBack(std::size_t index, PutBack reason) {
   stage_.events.emit("race.putBack", racer.entity).facts.text("reason", nameOf(reason));
 }
 
-void Race::trackProgress() {
+[[gnu::noinline]] void Race::trackProgress() {
   tracker_.step(stepSeconds_, [&](EntityId entity) { return &traffic_.cars().find(entity)->where; });
 }
 
-void Race::driveBots() {
+[[gnu::noinline]] void Race::driveBots() {
   for (std::size_t index = 0; index < racers_.size(); ++index) {
     Racer& racer = racers_[index];
     const Entity& entity = stage_.world[racer.entity];

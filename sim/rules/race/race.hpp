@@ -80,6 +80,7 @@ class Race final : public Rules {
   int laps() const { return static_cast<int>(stage_.choices[settings_.laps]); }
   bool parks(const Racer& racer) const { return racer.finished && !road_.closed(); }
   int freeGridSlot() const;
+  EntityId lineUp(int slot);
   void readEntities();
   void writeEntity(const Car& car);
   void marshalCars();
