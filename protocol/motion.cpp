@@ -8,8 +8,9 @@
 namespace gamekeeper {
 namespace {
 
-template <std::uint64_t Scale>
-void jotChange(Jotter& jotter, std::string_view opening, std::int64_t before, std::int64_t now) {
+template <std::uint32_t Scale>
+[[gnu::always_inline]] inline void jotChange(Jotter& jotter, std::string_view opening, std::int64_t before,
+                                             std::int64_t now) {
   if (before == now) return;
   jotter.put(opening);
   jotter.decimal<Scale>(now);

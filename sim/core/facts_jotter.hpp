@@ -22,17 +22,15 @@ class Jotter {
   void put(char letter) { *end_++ = letter; }
   /// No longer than a plain key.
   void put(std::string_view letters) { end_ = std::copy(letters.begin(), letters.end(), end_); }
-  void integer(std::int64_t value) { digits(sign(value)); }
+  void integer(std::int64_t value) { end_ = digits(sign(end_, value), sizeOf(value)); }
 
   /// Prints `value / Scale` exactly, with no trailing zeros.
-  template <std::uint64_t Scale>
+  template <std::uint32_t Scale>
   void decimal(std::int64_t value) {
-    const std::uint64_t size = sign(value);
-    digits(size / Scale);
-    *end_ = '.';
-    char* point = end_;
-    end_ += size % Scale != 0 ? 1 : 0;
-    fraction<Scale / 10>(point + 1, size % Scale);
+    char* point = digits(sign(end_, value), sizeOf(value) / Scale);
+    const auto rest = static_cast<std::uint32_t>(sizeOf(value) % Scale);
+    *point = '.';
+    end_ = point + (rest != 0 ? 1 : 0) + fraction<Scale / 10>(point + 1, rest);
   }
 
   void id(std::int64_t number) {
@@ -66,32 +64,33 @@ class Jotter {
 
   // Signs and zeros cannot be predicted, so each is written whether or not it is then kept.
 
-  /// Returns the size.
-  std::uint64_t sign(std::int64_t value) {
-    *end_ = '-';
-    end_ += value < 0 ? 1 : 0;
+  static char* sign(char* end, std::int64_t value) {
+    *end = '-';
+    return end + (value < 0 ? 1 : 0);
+  }
+
+  static std::uint64_t sizeOf(std::int64_t value) {
     return value < 0 ? 0 - static_cast<std::uint64_t>(value) : static_cast<std::uint64_t>(value);
   }
 
-  template <std::uint64_t Unit>
-  void fraction(char* place, std::uint64_t rest) {
+  /// Returns how many of its digits to keep.
+  template <std::uint32_t Unit>
+  static int fraction(char* place, std::uint32_t rest) {
     *place = static_cast<char>('0' + rest / Unit);
-    end_ += rest != 0 ? 1 : 0;
-    if constexpr (Unit > 1) fraction<Unit / 10>(place + 1, rest % Unit);
+    int kept = rest != 0 ? 1 : 0;
+    if constexpr (Unit > 1) kept += fraction<Unit / 10>(place + 1, rest % Unit);
+    return kept;
   }
 
-  void digits(std::uint64_t size) {
-    if (size >= 1000) {
-      end_ = std::to_chars(end_, end_ + longestInteger, size).ptr;
-      return;
-    }
-    char* end = end_;
-    *end = static_cast<char>('0' + size / 100);
-    end += size >= 100 ? 1 : 0;
-    *end = static_cast<char>('0' + size / 10 % 10);
-    end += size >= 10 ? 1 : 0;
-    *end = static_cast<char>('0' + size % 10);
-    end_ = end + 1;
+  static char* digits(char* end, std::uint64_t size) {
+    if (size >= 1000) return std::to_chars(end, end + longestInteger, size).ptr;
+    const auto small = static_cast<std::uint32_t>(size);
+    *end = static_cast<char>('0' + small / 100);
+    end += small >= 100 ? 1 : 0;
+    *end = static_cast<char>('0' + small / 10 % 10);
+    end += small >= 10 ? 1 : 0;
+    *end = static_cast<char>('0' + small % 10);
+    return end + 1;
   }
 
   std::string& out_;
