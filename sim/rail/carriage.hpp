@@ -35,7 +35,7 @@ struct Carriage {
   /// The tile that it came from.
   Tile from = 0;
   /// The tile that it is going to, and its true heading.
-  Arrival to;
+  Approach to;
   /// How much of the way between their waypoints is behind it, from 0 to 1.
   double progress = 0;
   double speed = 0;
@@ -81,7 +81,7 @@ struct Carriage {
   }
 
   /// Sets off from the waypoint that it has reached, and keeps the distance that it has gone beyond.
-  void goOnTo(Arrival next) {
+  void goOnTo(Approach next) {
     from = std::exchange(to, next).tile;
     progress -= 1;
   }

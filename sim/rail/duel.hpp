@@ -21,7 +21,7 @@ struct Duel {
   const Railway& railway;
   const Routes& ownRoutes;
   const Routes& rivalRoutes;
-  const Traffic& traffic;
+  const RailTraffic& traffic;
   const Landmarks& landmarks;
 };
 

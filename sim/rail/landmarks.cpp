@@ -29,7 +29,7 @@ std::vector<Landmarks::Block> Landmarks::measure(Routes routes) const {
     routes.planTo(static_cast<Tile>((landmark * tiles + random.below(tiles)) / count));
     for (Tile tile = 0; tile < tiles; ++tile) {
       for (const Direction heading : allDirections) {
-        const Arrival arrival{tile, heading};
+        const Approach arrival{tile, heading};
         table[arrival.index() * blocksEach_ + landmark / blockSize][landmark % blockSize] =
             static_cast<std::uint16_t>(std::min(routes.costFrom(arrival), largestCost));
       }
@@ -38,7 +38,7 @@ std::vector<Landmarks::Block> Landmarks::measure(Routes routes) const {
   return table;
 }
 
-double Landmarks::worthOf(Arrival own, Arrival rival, double lead) const {
+double Landmarks::worthOf(Approach own, Approach rival, double lead) const {
   const auto allowance = static_cast<int>(std::ceil(std::clamp<double>(lead, -largestCost, largestCost)));
   int won = 0;
   int total = 0;

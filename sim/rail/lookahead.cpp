@@ -9,7 +9,7 @@
 namespace gamekeeper {
 namespace {
 
-/// In steps. The rest of what Traffic follows is for seeing a corridor out.
+/// In steps. The rest of what RailTraffic follows is for seeing a corridor out.
 constexpr int horizon = 32;
 /// Open ground has far more ways than a track. A search stops early, at the step on which it has tried this many.
 constexpr std::size_t mostProspects = 4000;
@@ -19,7 +19,7 @@ constexpr double costOfTurningBack = 0.03;
 
 /// Where a carriage could be after some steps, and the turn that it must take now to be there.
 struct Prospect {
-  Arrival arrival;
+  Approach arrival;
   int step = 0;
   Turn first = Turn::straight;
   std::uint8_t turnsBack = 0;
@@ -34,7 +34,7 @@ struct Prospect {
 class Explorer {
  public:
   /// `visit(prospect, last)` says whether to go on from there. `last` is true where the search goes no further.
-  void explore(const Routes& routes, Arrival junction, int steps, auto visit) {
+  void explore(const Routes& routes, Approach junction, int steps, auto visit) {
     seenOn_.resize(std::max(seenOn_.size(), routes.track().size() * 4));
     next_.clear();
     branch(routes, {junction});
@@ -56,7 +56,7 @@ class Explorer {
   }
 
  private:
-  bool isNew(Arrival arrival) { return std::exchange(seenOn_[arrival.index()], round_) != round_; }
+  bool isNew(Approach arrival) { return std::exchange(seenOn_[arrival.index()], round_) != round_; }
 
   void branch(const Routes& routes, const Prospect& from) {
     routes.forEachStep(from.arrival, [&](const RouteStep& on) { next_.push_back(from.after(on)); });
@@ -64,7 +64,7 @@ class Explorer {
 
   std::vector<Prospect> now_;
   std::vector<Prospect> next_;
-  /// By Arrival, the last round in which it was visited.
+  /// By Approach, the last round in which it was visited.
   std::vector<std::uint64_t> seenOn_;
   std::uint64_t round_ = 0;
 };
@@ -86,8 +86,8 @@ struct Favourite {
 };
 
 /// Whether it meets a rival there, or further on before a junction offers a way out.
-bool isTrapped(const Routes& routes, const Traffic& traffic, Prospect prospect) {
-  while (prospect.step <= Traffic::mostSteps) {
+bool isTrapped(const Routes& routes, const RailTraffic& traffic, Prospect prospect) {
+  while (prospect.step <= RailTraffic::mostSteps) {
     if (traffic.meets(prospect.arrival, prospect.step)) return true;
     if (routes.track().waysOn(prospect.arrival).isJunction()) break;
     prospect = prospect.after(routes.bestStep(prospect.arrival));
@@ -118,7 +118,7 @@ Turn Lookahead::quickestDash() const {
 }
 
 Turn Lookahead::bestReposition() const {
-  const Arrival rival = traffic.takersArrival();
+  const Approach rival = traffic.takersArrival();
   const double taken = std::clamp<double>(traffic.stepsUntilTaken(), 0, horizon);
   // The next token appears as the rival enters this one's tile, half a step before the waypoint.
   const auto steps = static_cast<int>(std::ceil(taken - 0.5));

@@ -14,9 +14,9 @@ struct Lookahead {
   Turn bestReposition() const;
 
   const Routes& routes;
-  const Traffic& traffic;
+  const RailTraffic& traffic;
   const Landmarks& landmarks;
-  Arrival junction;
+  Approach junction;
 };
 
 }  // namespace gamekeeper

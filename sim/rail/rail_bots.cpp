@@ -39,7 +39,7 @@ const Routes& RailBots::routesToToken(Difficulty difficulty) const {
   return routes;
 }
 
-Turn RailBots::wrongBranch(Arrival junction, Random& random) const {
+Turn RailBots::wrongBranch(Approach junction, Random& random) const {
   const Turn best = routes_.bestStep(junction).turn;
   const Ways ways = railway_.track().waysOn(junction);
   const Turn drawn = ways.turns[random.below(ways.count - 1U)];
@@ -48,7 +48,7 @@ Turn RailBots::wrongBranch(Arrival junction, Random& random) const {
 
 Turn RailBots::chooseAmongRivals(const Carriage& carriage, RailBotMemory& memory) {
   shortCuts_.planTo(railway_.token().tile);
-  const Traffic traffic(railway_, routes_, carriage);
+  const RailTraffic traffic(railway_, routes_, carriage);
   const Lookahead lookahead{shortCuts_, traffic, landmarks_, carriage.to};
   if (traffic.taker() == nullptr || !areRivalsOnCourse(carriage, traffic, memory)) return lookahead.quickestDash();
 
@@ -63,7 +63,7 @@ Turn RailBots::chooseAmongRivals(const Carriage& carriage, RailBotMemory& memory
 }
 
 /// A rival may be idle or lost, and a plan that waits on them would never end.
-bool RailBots::areRivalsOnCourse(const Carriage& carriage, const Traffic& traffic, RailBotMemory& memory) const {
+bool RailBots::areRivalsOnCourse(const Carriage& carriage, const RailTraffic& traffic, RailBotMemory& memory) const {
   const CarriageModel model = carriage.tuned(railway_.model());
   const double secondsPerStep = 1 / std::max(model.topSpeed, 1e-3);
   const Token& token = railway_.token();

@@ -38,9 +38,9 @@ class RailBots {
   const Routes& routesToToken(Difficulty difficulty) const;
 
  private:
-  Turn wrongBranch(Arrival junction, Random& random) const;
+  Turn wrongBranch(Approach junction, Random& random) const;
   Turn chooseAmongRivals(const Carriage& carriage, RailBotMemory& memory);
-  bool areRivalsOnCourse(const Carriage& carriage, const Traffic& traffic, RailBotMemory& memory) const;
+  bool areRivalsOnCourse(const Carriage& carriage, const RailTraffic& traffic, RailBotMemory& memory) const;
 
   const Railway& railway_;
   const Landmarks& landmarks_;

@@ -12,7 +12,7 @@ constexpr std::int32_t unplanned = 1 << 30;
 class Frontier {
  public:
   struct Entry {
-    Arrival arrival;
+    Approach arrival;
     std::int32_t cost = 0;
   };
 
@@ -41,7 +41,7 @@ void Routes::planTo(Tile goal) {
   Frontier& driven = frontiers[0];
   Frontier& crashed = frontiers[1];
   costs_.assign(track_->size() * 4, unplanned);
-  const auto reach = [&](Frontier& frontier, Arrival arrival, std::int32_t cost) {
+  const auto reach = [&](Frontier& frontier, Approach arrival, std::int32_t cost) {
     if (cost >= costFrom(arrival)) return;
     costs_[arrival.index()] = cost;
     frontier.push({arrival, cost});
@@ -50,7 +50,7 @@ void Routes::planTo(Tile goal) {
   for (const Direction heading : allDirections) reach(driven, {goal, heading}, 0);
   while (std::min(driven.nextCost(), crashed.nextCost()) != unplanned) {
     const auto [later, cost] = (driven.nextCost() <= crashed.nextCost() ? driven : crashed).pop();
-    const Arrival reversed = track_->back(later);
+    const Approach reversed = track_->back(later);
     if (reversed.tile == noTile) continue;
     for (const Direction heading : allDirections) {
       if (heading != reversed.heading) reach(driven, {reversed.tile, heading}, cost + 1);
@@ -59,7 +59,7 @@ void Routes::planTo(Tile goal) {
   }
 }
 
-RouteStep Routes::bestStep(Arrival arrival) const {
+RouteStep Routes::bestStep(Approach arrival) const {
   RouteStep best;
   int least = 2 * (unplanned - 1);
   forEachStep(arrival, [&](const RouteStep& step) {

@@ -18,7 +18,7 @@ enum class TurnBack : std::uint8_t { atDeadEnds, anywhereItCan };
 struct RouteStep {
   /// `straight` where it crashes and turns back.
   Turn turn = Turn::straight;
-  Arrival to;
+  Approach to;
   /// In tiles.
   int cost = 1;
   bool turnsBack = false;
@@ -37,18 +37,18 @@ class Routes {
   const Track& track() const { return *track_; }
   int crashCost() const { return crashCost_; }
   /// In tiles, from that waypoint to the goal's.
-  int costFrom(Arrival arrival) const { return costs_[arrival.index()]; }
+  int costFrom(Approach arrival) const { return costs_[arrival.index()]; }
   /// The first of the route from that waypoint. Ties go to the earlier of `forEachStep`.
-  RouteStep bestStep(Arrival arrival) const;
+  RouteStep bestStep(Approach arrival) const;
 
   /// Visits the steps that a route may take from a waypoint: straight, left, right and back.
-  void forEachStep(Arrival arrival, auto visit) const {
+  void forEachStep(Approach arrival, auto visit) const {
     for (const Turn turn : track_->waysOn(arrival)) visit(RouteStep{turn, track_->after(arrival, turn)});
     if (turnsBackAt(arrival)) visit(RouteStep{Turn::straight, track_->back(arrival), 1 + crashCost_, true});
   }
 
  private:
-  bool turnsBackAt(Arrival arrival) const {
+  bool turnsBackAt(Approach arrival) const {
     const Ways ways = track_->waysOn(arrival);
     return ways.isDeadEnd() || (turnBack_ == TurnBack::anywhereItCan && ways.isTJunction());
   }
@@ -57,7 +57,7 @@ class Routes {
   int crashCost_;
   TurnBack turnBack_;
   Tile goal_ = noTile;
-  /// By Arrival.
+  /// By Approach.
   std::vector<std::int32_t> costs_;
 };
 

@@ -26,11 +26,11 @@ constexpr Direction turned(Direction heading, Turn turn) {
 }
 
 /// Coming to a tile's waypoint. A carriage cannot reverse, so this, and not the tile, is what routes are made of.
-struct Arrival {
+struct Approach {
   Tile tile = 0;
   Direction heading = Direction::right;
 
-  friend bool operator==(Arrival, Arrival) = default;
+  friend bool operator==(Approach, Approach) = default;
   /// Below four times the number of tiles.
   std::size_t index() const { return std::size_t{tile} * 4 + std::to_underlying(heading); }
   void describe(auto& archive) { archive(tile, heading); }
@@ -63,12 +63,12 @@ class Track {
   /// `noTile` where there is an obstacle.
   Tile next(Tile tile, Direction direction) const { return tiles_[tile].next[std::to_underlying(direction)]; }
 
-  Ways waysOn(Arrival arrival) const { return tiles_[arrival.tile].ways[std::to_underlying(arrival.heading)]; }
+  Ways waysOn(Approach arrival) const { return tiles_[arrival.tile].ways[std::to_underlying(arrival.heading)]; }
   /// The next arrival on setting off in a direction that is open.
-  Arrival leaving(Tile tile, Direction direction) const { return {next(tile, direction), direction}; }
-  Arrival after(Arrival arrival, Turn turn) const { return leaving(arrival.tile, turned(arrival.heading, turn)); }
+  Approach leaving(Tile tile, Direction direction) const { return {next(tile, direction), direction}; }
+  Approach after(Approach arrival, Turn turn) const { return leaving(arrival.tile, turned(arrival.heading, turn)); }
   /// The arrival at the tile that this one came from, after turning back.
-  Arrival back(Arrival arrival) const { return leaving(arrival.tile, opposite(arrival.heading)); }
+  Approach back(Approach arrival) const { return leaving(arrival.tile, opposite(arrival.heading)); }
 
  private:
   struct Piece {

@@ -14,13 +14,13 @@ double lagOf(const Carriage& carriage, const CarriageModel& model) {
 }
 
 /// A rival's motion, in the steps of another carriage.
-struct Approach {
+struct Closing {
   double tilesPerStep = 1;
   /// The tiles to its next waypoint, with what either carriage will lose in gathering speed.
   double ahead = 0;
 
   /// `ownLag` is from `lagOf`.
-  Approach(const CarriageModel& model, const Carriage& own, double ownLag, const Carriage& rival) {
+  Closing(const CarriageModel& model, const Carriage& own, double ownLag, const Carriage& rival) {
     // The bounds keep the sums finite when an effect holds either carriage still.
     tilesPerStep = std::clamp(rival.pace / std::max(own.pace, 1e-3), 1e-3, 10.0);
     ahead = rival.tilesAhead(model) - ownLag * tilesPerStep;
@@ -29,13 +29,13 @@ struct Approach {
 
 struct Neighbour {
   /// Further than this, two carriages cannot meet within the steps that are followed.
-  int distance = 2 * Traffic::mostSteps;
+  int distance = 2 * RailTraffic::mostSteps;
   const Carriage* carriage = nullptr;
 };
 
 }  // namespace
 
-Traffic::Traffic(const Railway& railway, const Routes& routes, const Carriage& own)
+RailTraffic::RailTraffic(const Railway& railway, const Routes& routes, const Carriage& own)
     : routes_(routes), token_(railway.token().tile) {
   const Track& track = railway.track();
   std::array<Neighbour, mostNeighbours> nearest;
@@ -43,7 +43,7 @@ Traffic::Traffic(const Railway& railway, const Routes& routes, const Carriage& o
   const Cell here = track.cellOf(own.to.tile);
   for (const Carriage& rival : railway.carriages()) {
     if (rival.entity == own.entity) continue;
-    const Approach approach(railway.model(), own, ownLag, rival);
+    const Closing approach(railway.model(), own, ownLag, rival);
     const double steps = (approach.ahead + routes.costFrom(rival.to)) / approach.tilesPerStep;
     if (steps < stepsUntilTaken_) {
       stepsUntilTaken_ = steps;
@@ -61,8 +61,8 @@ Traffic::Traffic(const Railway& railway, const Routes& routes, const Carriage& o
   }
 }
 
-void Traffic::follow(const CarriageModel& model, const Carriage& own, const Carriage& rival) {
-  const Approach approach(model, own, lagOf(own, model), rival);
+void RailTraffic::follow(const CarriageModel& model, const Carriage& own, const Carriage& rival) {
+  const Closing approach(model, own, lagOf(own, model), rival);
   Forecast now{rival.from, rival.to, approach.ahead};
   for (Forecast& forecast : paths_[followed_++]) {
     now.ahead -= approach.tilesPerStep;
@@ -74,13 +74,13 @@ void Traffic::follow(const CarriageModel& model, const Carriage& own, const Carr
   }
 }
 
-Arrival Traffic::takersArrival() const {
-  Arrival arrival = taker_->to;
+Approach RailTraffic::takersArrival() const {
+  Approach arrival = taker_->to;
   while (arrival.tile != token_) arrival = routes_.bestStep(arrival).to;
   return arrival;
 }
 
-bool Traffic::meetsFrom(std::size_t firstPath, Arrival arrival, int step) const {
+bool RailTraffic::meetsFrom(std::size_t firstPath, Approach arrival, int step) const {
   if (step > mostSteps) return false;
   const Tile behind = routes_.track().back(arrival).tile;
   return std::ranges::any_of(std::span(paths_).first(followed_).subspan(firstPath), [&](const Path& path) {

@@ -11,24 +11,24 @@ namespace gamekeeper {
 
 /// Time is counted in steps, each as long as the carriage takes over a tile at its top speed. Every rival is expected
 /// to take its best route to the token.
-class Traffic {
+class RailTraffic {
  public:
   /// How far ahead rivals are followed.
   static constexpr int mostSteps = 44;
 
   /// For a carriage that is on a waypoint. The routes lead to the token.
-  Traffic(const Railway& railway, const Routes& routes, const Carriage& own);
+  RailTraffic(const Railway& railway, const Routes& routes, const Carriage& own);
 
   /// The rival that is quickest to the token, or null if there are no rivals.
   const Carriage* taker() const { return taker_; }
   /// When that rival reaches the token's waypoint.
   double stepsUntilTaken() const { return stepsUntilTaken_; }
   /// How that rival gets there.
-  Arrival takersArrival() const;
+  Approach takersArrival() const;
   /// Whether coming to that waypoint on that step, from 1, would meet a rival head-on or from the side.
-  bool meets(Arrival arrival, int step) const { return meetsFrom(0, arrival, step); }
+  bool meets(Approach arrival, int step) const { return meetsFrom(0, arrival, step); }
   /// The same for the rivals other than the taker. There must be a taker.
-  bool meetsBystander(Arrival arrival, int step) const { return meetsFrom(1, arrival, step); }
+  bool meetsBystander(Approach arrival, int step) const { return meetsFrom(1, arrival, step); }
   /// Whether a rival other than the taker is near enough to be followed.
   bool hasBystanders() const { return followed_ > 1; }
 
@@ -36,7 +36,7 @@ class Traffic {
   /// Where a rival is expected to be.
   struct Forecast {
     Tile from = noTile;
-    Arrival to{.tile = noTile};
+    Approach to{.tile = noTile};
     /// The tiles to that waypoint, with what it loses in gathering speed.
     double ahead = 0;
   };
@@ -45,7 +45,7 @@ class Traffic {
   using Path = std::array<Forecast, mostSteps>;
 
   void follow(const CarriageModel& model, const Carriage& own, const Carriage& rival);
-  bool meetsFrom(std::size_t firstPath, Arrival arrival, int step) const;
+  bool meetsFrom(std::size_t firstPath, Approach arrival, int step) const;
 
   const Routes& routes_;
   Tile token_;

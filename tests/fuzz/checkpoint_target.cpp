@@ -6,6 +6,7 @@
 #include "server/secrets.hpp"
 #include "server/store/revival.hpp"
 #include "tests/fuzz/targets.hpp"
+#include "tests/server/socket_pair.hpp"
 
 namespace gamekeeper::fuzzing {
 namespace {
@@ -29,7 +30,7 @@ struct Stand final : FrontDesk {
     require(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0, "there are descriptors to spare");
     peers.emplace_back(ends[0]);
     Arrival arrival;
-    arrival.connection = std::make_unique<Connection>(Socket(Descriptor(ends[1]), ""), anUpgrade(), now);
+    arrival.connection = std::make_unique<Connection>(Socket(Descriptor(ends[1]), ""), testing::anUpgrade(), now);
     arrival.entry.type = type;
     arrival.entry.token = knownToken;
     arrival.entry.after = type == RequestType::resume ? std::optional(0) : std::nullopt;

@@ -50,19 +50,6 @@ const HostedGamePtr& takeGame(std::string_view& input) {
   return knownGames()[choice % knownGames().size()];
 }
 
-Upgrade anUpgrade() {
-  static const auto sound = [] {
-    boost::beast::http::request<boost::beast::http::string_body> request(boost::beast::http::verb::get, "/ws", 11);
-    request.set("Host", "localhost");
-    request.set("Upgrade", "websocket");
-    request.set("Connection", "Upgrade");
-    request.set("Sec-WebSocket-Key", "dGhlIHNhbXBsZSBub25jZQ==");
-    request.set("Sec-WebSocket-Version", "13");
-    return request;
-  }();
-  return {sound};
-}
-
 void require(bool kept, std::string_view promise, std::string_view evidence) {
   if (kept) return;
   fmt::print(stderr, "broken: {}\n{}\n", promise, evidence);

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "server/catalogue.hpp"
-#include "server/net/upgrade.hpp"
 
 namespace gamekeeper::fuzzing {
 
@@ -33,8 +32,6 @@ const std::vector<HostedGamePtr>& knownGames();
 Inputs embeddedEndingIn(std::string_view ending);
 /// Splits off the first byte, whose low seven bits choose one of the known games.
 const HostedGamePtr& takeGame(std::string_view& input);
-/// A sound request to become a WebSocket.
-Upgrade anUpgrade();
 
 /// Ends the run as a finding.
 void require(bool kept, std::string_view promise, std::string_view evidence = {});

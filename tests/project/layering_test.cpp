@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <regex>
 
 namespace gamekeeper::testing {
@@ -43,6 +44,27 @@ TEST(Layering, EachLayerIncludesOnlyThoseBelowIt) {
 TEST(Layering, TheServerAndProtocolKnowNoRuleSetByName) {
   for (const std::string folder : {"server", "protocol"})
     EXPECT_THAT(linesMatching(folder, R"("sim/rules/\w+/)"), IsEmpty());
+}
+
+// The linker would quietly give both types the destructor of one.
+TEST(Layering, NoTwoHeadersDefineATypeOfOneName) {
+  const std::regex opening(R"(^namespace ([\w:]+) \{)");
+  const std::regex definition(R"(^(?:struct|class|enum class) (\w+)(?: final)? (?::.*)?\{)");
+  std::map<std::string, std::string> homes;
+  for (const char* folder : {"sim", "protocol", "server"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+      if (entry.path().extension() != ".hpp") continue;
+      std::ifstream file(entry.path());
+      std::string scope;
+      std::smatch found;
+      for (std::string line; std::getline(file, line);) {
+        if (line.starts_with("namespace") && std::regex_search(line, found, opening)) scope = found.str(1) + "::";
+        if (line.empty() || line.front() == ' ' || !std::regex_search(line, found, definition)) continue;
+        EXPECT_EQ(homes.emplace(scope + found.str(1), entry.path()).first->second, entry.path()) << found.str(1);
+      }
+    }
+  }
+  EXPECT_TRUE(homes.contains("gamekeeper::Match"));
 }
 
 TEST(Layering, TheSimulationHasNoClocksThreadsOrSocketsAndFilesOnlyInContent) {

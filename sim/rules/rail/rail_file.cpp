@@ -65,7 +65,7 @@ double usualRoundSeconds(const RailSettings& settings, int tokensToWin) {
   int across = 0;
   for (Tile tile = 0; tile < settings.track.size(); ++tile) {
     for (const Direction heading : allDirections) {
-      const Arrival arrival = settings.track.leaving(tile, heading);
+      const Approach arrival = settings.track.leaving(tile, heading);
       if (arrival.tile != noTile) across = std::max(across, routes.costFrom(arrival));
     }
   }

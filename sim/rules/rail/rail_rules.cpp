@@ -134,7 +134,7 @@ class RailRules final : public Rules, private RailwayObserver {
     mind.target = token_;
     mind.goal = settings_.track.waypointOf(railway_.token().tile);
     mind.details.integer("tilesToToken", routes.costFrom(carriage->to));
-    Arrival at = carriage->to;
+    Approach at = carriage->to;
     for (int steps = 0; steps < Mind::foresight; ++steps, at = routes.bestStep(at).to) {
       mind.passThrough(settings_.track.waypointOf(at.tile));
       if (at.tile == railway_.token().tile) break;

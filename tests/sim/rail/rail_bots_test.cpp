@@ -19,14 +19,14 @@ TrackRows twoLoops() {
 }
 // clang-format on
 
-/// Bellman and Ford's costs from every Arrival, worked out from the grid alone.
+/// Bellman and Ford's costs from every Approach, worked out from the grid alone.
 std::vector<int> plainCosts(const Track& track, Tile goal, int crashCost, TurnBack turnBack) {
   std::vector<int> costs(track.size() * 4, 1'000'000);
   for (std::vector<int> before; std::exchange(before, costs) != costs;) {
     for (std::size_t index = 0; index < costs.size(); ++index) {
-      const Arrival here{static_cast<Tile>(index / 4), static_cast<Direction>(index % 4)};
+      const Approach here{static_cast<Tile>(index / 4), static_cast<Direction>(index % 4)};
       const auto toward = [&](Direction way) {
-        return Arrival{track.tileAt(neighbour(track.cellOf(here.tile), way)), way};
+        return Approach{track.tileAt(neighbour(track.cellOf(here.tile), way)), way};
       };
       int onward = 0;
       for (const Direction way : allDirections) {
@@ -35,7 +35,7 @@ std::vector<int> plainCosts(const Track& track, Tile goal, int crashCost, TurnBa
         costs[index] = std::min(costs[index], 1 + costs[toward(way).index()]);
       }
       const bool atTee = onward == 2 && toward(here.heading).tile == noTile;
-      const Arrival back = toward(opposite(here.heading));
+      const Approach back = toward(opposite(here.heading));
       if (back.tile != noTile && (onward == 0 || (atTee && turnBack == TurnBack::anywhereItCan))) {
         costs[index] = std::min(costs[index], 1 + crashCost + costs[back.index()]);
       }
@@ -63,7 +63,7 @@ TEST(Routes, AreTheQuickestOverTileAndHeadingAndReachEveryTile) {
     const std::vector<int> expected = plainCosts(track, goal, crashCost, turnBack);
     for (Tile tile = 0; tile < track.size(); ++tile) {
       for (const Direction way : allDirections) {
-        const Arrival arrival = track.leaving(tile, way);
+        const Approach arrival = track.leaving(tile, way);
         if (arrival.tile == noTile || arrival.tile == goal) continue;
         RC_ASSERT(routes.costFrom(arrival) == expected[arrival.index()]);
         const RouteStep step = routes.bestStep(arrival);

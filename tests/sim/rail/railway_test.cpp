@@ -99,7 +99,7 @@ TEST(Railway, ACrashStopsItAndTurnsItBack) {
   EXPECT_EQ(yard.runToNews(), "0 hit deadEnd at 5,0");
   EXPECT_EQ(yard[0].speed, 0);
   EXPECT_EQ(yard.positionOf(0), (Vec2{5, 0}));
-  EXPECT_EQ(yard[0].to, (Arrival{4, Direction::left}));
+  EXPECT_EQ(yard[0].to, (Approach{4, Direction::left}));
   EXPECT_EQ(yard.runToNews(), "0 collected");
 }
 
