@@ -8,7 +8,7 @@
 #include "server/rooms/room.hpp"
 #include "server/store/revival.hpp"
 #include "sim/core/facts_json.hpp"
-#include "sim/rules/script/script_plan.hpp"
+#include "sim/rules/script_path.hpp"
 
 namespace gamekeeper {
 namespace {
@@ -123,7 +123,7 @@ void Room::startRecording() {
 
 Result<> Room::replaceScript(const HostedGame& newer) {
   if (const auto replaced = match_.replaceScript(*newer.game); !replaced || !game().script) return replaced;
-  content_ = content_->with({game().script->path, newer.content->files()(newer.game->script->path).value()});
+  content_ = content_->with({scriptPathOf(game()), newer.content->files()(scriptPathOf(*newer.game)).value()});
   // The next step starts a recording that has the new script.
   recorder_.reset();
   mustStep_ = true;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/rules/script/script_plan.hpp"
+#include "sim/rules/script_path.hpp"
 #include "sim/rules/topics.hpp"
 
 namespace gamekeeper {
@@ -17,6 +18,8 @@ std::vector<std::string_view> Game::actions() const {
   }
   return actions;
 }
+
+const std::string& scriptPathOf(const Game& game) { return game.script->path; }
 
 std::vector<std::string_view> Game::topics() const {
   std::vector<std::string_view> topics;

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <map>
 #include <regex>
+#include <sstream>
 
 namespace gamekeeper::testing {
 namespace {
@@ -54,13 +55,20 @@ TEST(Layering, NoTwoHeadersDefineATypeOfOneName) {
   for (const char* folder : {"sim", "protocol", "server"}) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
       if (entry.path().extension() != ".hpp") continue;
-      std::ifstream file(entry.path());
-      std::string scope;
+      std::stringstream file;
+      file << std::ifstream(entry.path()).rdbuf();
+      std::vector<std::string> scopes{""};
       std::smatch found;
       for (std::string line; std::getline(file, line);) {
-        if (line.starts_with("namespace") && std::regex_search(line, found, opening)) scope = found.str(1) + "::";
+        // A namespace that only declares a name has no comment at its end.
+        if (line.starts_with("namespace") && std::regex_search(line, found, opening) &&
+            file.view().contains("}  // namespace " + found.str(1) + "\n")) {
+          scopes.push_back(scopes.back() + found.str(1) + "::");
+        }
+        if (line.starts_with("}  // namespace ")) scopes.pop_back();
         if (line.empty() || line.front() == ' ' || !std::regex_search(line, found, definition)) continue;
-        EXPECT_EQ(homes.emplace(scope + found.str(1), entry.path()).first->second, entry.path()) << found.str(1);
+        EXPECT_EQ(homes.emplace(scopes.back() + found.str(1), entry.path()).first->second, entry.path())
+            << found.str(1);
       }
     }
   }

@@ -56,7 +56,7 @@ export function hudOf({ state, you, world }) {
     });
   if (me && world.road) return [...readings, reading("km/h", Math.abs(me.speed * 3.6).toFixed(0))];
   return me && hud.tokens === undefined
-    ? [reading("Score", textOf(state.players[you.player ?? ""]?.score ?? 0)), ...readings]
+    ? [reading("Score", textOf(me.score ?? 0)), ...readings]
     : readings;
 }
 

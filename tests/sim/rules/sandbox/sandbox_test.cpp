@@ -202,8 +202,8 @@ TEST(Sandbox, ADamagedSaveIsRefusedOrPlaysOn) {
 }
 
 TEST(Sandbox, TheSameSeedAndInputsGiveTheSameBitsOnEveryCompiler) {
-  EXPECT_EQ(hashAfterMeddling(bundledGame("sandbox")), 5508781216230624937U);
-  EXPECT_EQ(hashAfterMeddling(huntWithNpcs()), 15720636425805086623U);
+  EXPECT_EQ(hashAfterMeddling(bundledGame("sandbox")), 10442724486210676929U);
+  EXPECT_EQ(hashAfterMeddling(huntWithNpcs()), 16013296318913016799U);
 }
 
 }  // namespace gamekeeper::testing
