@@ -34,6 +34,24 @@ HttpResponse badCursor(std::string_view parameter) {
 
 }  // namespace
 
+AdminApi::AdminApi(const Site& site)
+    : site_(site), retry_(site.loop, [this] {
+        for (Call& call : std::exchange(postponed_, {})) {
+          const auto again = call.answer;
+          (this->*again)(std::move(call));
+        }
+      }) {}
+
+void AdminApi::postpone(Call call) {
+  // A node that passed the request on waits only a little longer than this.
+  if (Clock::now() - call.began > std::chrono::seconds(4)) {
+    call.refuse(roomIsMoving());
+    return;
+  }
+  if (postponed_.empty()) retry_.set(Clock::now() + std::chrono::milliseconds(100));
+  postponed_.push_back(std::move(call));
+}
+
 void AdminApi::answer(HttpRequest request, Respond respond, bool passedOn) {
   struct Route {
     std::string_view method;
@@ -59,7 +77,7 @@ void AdminApi::answer(HttpRequest request, Respond respond, bool passedOn) {
     auto names = matchPath(route.pattern, std::string_view(request.path).substr(adminPrefix.size()));
     if (!names) continue;
     if (route.method == request.method) {
-      (this->*route.answer)(Call{std::move(request), std::move(respond), passedOn, std::move(*names)});
+      (this->*route.answer)(Call{std::move(request), std::move(respond), passedOn, std::move(*names), route.answer});
       return;
     }
     methods += fmt::format("{}{}", methods.empty() ? "" : ", ", route.method);

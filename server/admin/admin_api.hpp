@@ -19,7 +19,7 @@ inline constexpr double adminRoomWaitsSeconds = 300;
 class AdminApi {
  public:
   /// The site outlives it.
-  explicit AdminApi(const Site& site) : site_(site) {}
+  explicit AdminApi(const Site& site);
 
   /// One that another node passed on is about this node alone.
   void answer(HttpRequest request, Respond respond, bool passedOn = false);
@@ -31,6 +31,8 @@ class AdminApi {
     bool passedOn = false;
     /// The parts of the path that stood for a `*`.
     std::vector<std::string> names;
+    void (AdminApi::*answer)(Call) = nullptr;
+    Time began = Clock::now();
 
     void refuse(const Error& error) { respond(errorResponse(error)); }
   };
@@ -44,6 +46,8 @@ class AdminApi {
   void directRoom(Call call);
   /// Null if the room is not on this node, and then the call is taken care of.
   const Listing* findRoom(Call& call);
+  /// Answers it again shortly, for a room that is between nodes.
+  void postpone(Call call);
   /// `work` runs on the room's shard, and gives the reply's body.
   void inRoom(Call call, std::function<Result<std::string>(Room&)> work);
   void passOn(Call call, const std::string& node) const;
@@ -63,6 +67,8 @@ class AdminApi {
   void drainNode(Call call);
 
   const Site& site_;
+  std::vector<Call> postponed_;
+  Timer retry_;
   /// Reads recordings, which may be large.
   Worker disk_;
 };

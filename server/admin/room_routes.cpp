@@ -82,7 +82,7 @@ const Listing* AdminApi::findRoom(Call& call) {
     if (placement && !placement->url.empty() && !call.passedOn) {
       passOn(std::move(call), placement->node);
     } else if (placement || placement.error().code == "room_moving") {
-      call.refuse(roomIsMoving());
+      postpone(std::move(call));
     } else {
       call.refuse(placement.error().code == "room_not_found" ? noSuchRoom(RequestType::watch, code)
                                                              : placement.error());

@@ -8,7 +8,7 @@ import WebSocket from "ws";
 import { Client } from "../../protocol/clients/js/src/index.js";
 import { startRelay } from "../clients/support/relay.js";
 import { until } from "../clients/support/until.js";
-import { enter, lobby, metric, readiness, serve } from "./crowd.js";
+import { enter, lobby, metric, readiness, serve, untilSaved } from "./crowd.js";
 
 test("a client that stops answering is marked dropped after 20 seconds, with its socket still open", async (t) => {
   const server = await serve(t, { games: { maze: lobby } });
@@ -66,6 +66,7 @@ test("nothing that a player or a spectator can read holds the seed, before or af
   const spectator = await client.watch({ room: player.code, subscribe: ["*"] });
   t.after(() => [player, spectator].forEach((room) => room.disconnect()));
   const { name } = await until(async () => (await server.admin("GET", "recordings")).recordings[0]);
+  await untilSaved([server], [player]);
   await server.restart("SIGKILL");
   await until(() => player.epoch === 2 && spectator.status !== "reconnecting");
 

@@ -55,11 +55,22 @@ test("memory and descriptors stay flat, and nothing is left when everybody has g
       { ...game, holdSeconds: 2, record: name === "rail" },
     ]),
   );
-  const server = await serve(t, { ...shortGames, games, flags: ["--recordings-mb", "2", "--max-per-address", "0"] });
+  const server = await serve(t, {
+    ...shortGames,
+    games,
+    flags: ["--recordings-mb", "2", "--max-per-address", "0", "--threads", "2"],
+  });
   const measure = async () => ({
     megabytes: (await metric(server, "process_resident_memory_bytes")) / 2 ** 20,
     descriptors: await metric(server, "process_open_fds"),
   });
+  // Each thread opens its event loop's descriptors with its first room.
+  const firstRooms = [
+    await server.admin("POST", "rooms", { game: "hunt" }),
+    await server.admin("POST", "rooms", { game: "hunt" }),
+  ];
+  for (const { room } of firstRooms) await server.admin("DELETE", `rooms/${room}`);
+  await sleep(500);
   const idle = await measure();
 
   const end = performance.now() + 1000 * seconds;
