@@ -11,6 +11,8 @@ target_link_libraries(test_support PUBLIC gamekeeper::rules GTest::gtest GTest::
 target_precompile_headers(test_support PRIVATE support/precompiled.hpp)
 # Test code is not worth optimising: it would take far longer to compile than it takes to run.
 target_compile_options(test_support PRIVATE -O0)
+# A header from ccache must outlive a package upgrade that changes only the times of system headers.
+target_compile_options(test_support PUBLIC "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 set_target_properties(test_support PROPERTIES UNITY_BUILD ON)
 
 # All that the tests with the label `server` need.

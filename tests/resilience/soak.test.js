@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import WebSocket from "ws";
 
 import { until } from "../clients/support/until.js";
-import { long, metric, serve, shortGames } from "./crowd.js";
+import { enter, long, metric, serve, shortGames } from "./crowd.js";
 
 const seconds = long ? 1200 : 5;
 const visitorsAtOnce = long ? 60 : 10;
@@ -64,13 +64,13 @@ test("memory and descriptors stay flat, and nothing is left when everybody has g
     megabytes: (await metric(server, "process_resident_memory_bytes")) / 2 ** 20,
     descriptors: await metric(server, "process_open_fds"),
   });
-  // Each thread opens its event loop's descriptors with its first room.
-  const firstRooms = [
-    await server.admin("POST", "rooms", { game: "hunt" }),
-    await server.admin("POST", "rooms", { game: "hunt" }),
+  // An event loop opens its descriptors when it is first used.
+  const firstPlayers = [
+    await enter(t, server.url, "create", { game: "hunt" }),
+    await enter(t, server.url, "create", { game: "hunt" }),
   ];
-  for (const { room } of firstRooms) await server.admin("DELETE", `rooms/${room}`);
-  await sleep(500);
+  for (const player of firstPlayers) await player.leave();
+  await until(async () => (await metric(server, "gamekeeper_connections")) === 0);
   const idle = await measure();
 
   const end = performance.now() + 1000 * seconds;
