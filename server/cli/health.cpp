@@ -26,7 +26,7 @@ Result<std::string> askServer(const HealthOptions& options, const std::string& r
   const timeval timeout{healthTimeout.count(), 0};
   setsockopt(socket.get(), SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
   setsockopt(socket.get(), SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
-  if (connect(socket.get(), address->ai_addr, address->ai_addrlen) == 0 &&
+  if (socket.get() >= 0 && connect(socket.get(), address->ai_addr, address->ai_addrlen) == 0 &&
       send(socket.get(), request.data(), request.size(), MSG_NOSIGNAL) >= 0) {
     std::array<char, 4096> reply{};
     const ssize_t size = recv(socket.get(), reply.data(), reply.size(), MSG_WAITALL);
