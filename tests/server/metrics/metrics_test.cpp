@@ -77,7 +77,7 @@ TEST(Metrics, RefusalsHaveABoundedNumberOfPlainLabels) {
 TEST(Metrics, TheProcessesOwnFiguresFollowWhatItUses) {
   const Samples before = scrape();
   const std::ifstream file("README.md");
-  const std::string memory(std::size_t{32} << 20, 'a');
+  [[maybe_unused]] const std::string memory(std::size_t{32} << 20, 'a');
   const Samples after = scrape();
   EXPECT_EQ(after.at("process_open_fds"), before.at("process_open_fds") + 1);
   EXPECT_GT(after.at("process_resident_memory_bytes"), before.at("process_resident_memory_bytes") + 16e6);
