@@ -151,7 +151,8 @@ TEST(Simulate, ItDrawsTrailsWithTheUsersTextAsText) {
 
 TEST(Http, TheOpenRoutesAnswerAnyOriginAndOthersSayWhyNot) {
   const Server server({{"quiet", quietHunt()}});
-  for (const std::string path : {"/asyncapi.json", "/openapi.json", "/healthz", "/readyz", "/api/games", "/api/rooms?any=1"}) {
+  for (const std::string path :
+       {"/asyncapi.json", "/openapi.json", "/healthz", "/readyz", "/api/games", "/api/rooms?any=1"}) {
     const HttpReply reply = httpGet(server.port(), path);
     EXPECT_EQ(reply.status, 200) << path;
     EXPECT_THAT(reply.head, HasSubstr("Access-Control-Allow-Origin: *"));

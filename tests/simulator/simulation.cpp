@@ -179,6 +179,7 @@ class Simulation final : public FrontDesk {
   void tick() {
     now_ += std::chrono::milliseconds(1000) / game_->game->tickRate;
     if (pick(8) == 0) room_->unpause();
+    const Tick before = room_->match().stage().tick;
     poller_.poll();
     room_->tick(now_);
     poller_.finishFlushing();
@@ -191,7 +192,11 @@ class Simulation final : public FrontDesk {
     for (Visitor& visitor : visitors_) {
       const bool wasStalled = visitor.stalledFor-- > 0;
       if (wasStalled || !visitor.read(hearsay_) || visitor.tick != match.stage().tick || pick(8) != 0) continue;
-      expect(visitor.state == stateFor(match, seatOf(visitor)), "a client's state is not the room's");
+      Json state = stateFor(match, seatOf(visitor));
+      // An input that a paused room takes may change the hud, which only its next tick sends.
+      if (match.stage().tick == before) state["you"] = visitor.state.at("you");
+      if (visitor.state != state)
+        expect(false, "a client's state is not the room's: " + Json::diff(visitor.state, state).dump());
       ++coverage_.statesCompared;
     }
   }
