@@ -34,7 +34,20 @@ export async function startRedis(t, dump) {
         encoding: "utf8",
       }).trim(),
     async start() {
-      const users = ["--user", "default", "off", "--user", "keeper", "on", `>${password}`, "~gk:*", "+@all"];
+      // Redis 7.0 replays its file as the default user, and silently drops what that user may not do.
+      const users = [
+        "--user",
+        "default",
+        "off",
+        "~*",
+        "+@all",
+        "--user",
+        "keeper",
+        "on",
+        `>${password}`,
+        "~gk:*",
+        "+@all",
+      ];
       child = spawn(
         "redis-server",
         [
@@ -48,6 +61,8 @@ export async function startRedis(t, dump) {
           "",
           "--appendonly",
           dump ? "no" : "yes",
+          "--appendfsync",
+          "always",
           ...users,
         ].map(String),
       );

@@ -126,6 +126,7 @@ for (const emptied of [false, true]) {
   test(`a restart of Redis${emptied ? " that empties it" : ""} ends no match, and meanwhile new rooms are refused`, async (t) => {
     const { redis, nodes, players } = await busyCluster(t);
     const before = await roomsOf(nodes[0]);
+    await untilEachSavesAResult(players);
     await redis.kill();
     if (emptied) redis.empty();
     await until(async () => (await readiness(nodes[1])) === "store_failing");
