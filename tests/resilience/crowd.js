@@ -77,12 +77,13 @@ const inputs = { hunt: { move: "left" }, race: { throttle: 1 }, rail: { turn: "l
 
 /**
  * Enters a room with the real client. Its `breaks` get an item for each time that it came back: the last tick before,
- * the first after, whether the epoch grew, and the seconds from that last tick to the next one that was played.
+ * the first after, whether the epoch grew, and the seconds of play that it lost.
  */
 export async function enter(test, url, how, request) {
   const seen = { events: [], breaks: [], urls: [] };
   let last;
   let epoch;
+  let tickRate;
   let returning;
   const onTraffic = (direction, text) => {
     if (direction !== "in") return;
@@ -90,7 +91,7 @@ export async function enter(test, url, how, request) {
     if (type === "redirect") seen.urls.push(JSON.parse(text).url);
     if (type === "welcome") {
       const before = epoch;
-      epoch = JSON.parse(text).epoch;
+      ({ epoch, tickRate } = JSON.parse(text));
       if (last) seen.breaks.push((returning = { before: last.tick, at: last.at, crashed: epoch > before }));
     }
     if (type === "snapshot") seen.first ??= JSON.parse(text);
@@ -98,7 +99,9 @@ export async function enter(test, url, how, request) {
     last = { tick: Number(tick), at: performance.now() };
     if (!returning) return;
     returning.after ??= last.tick;
-    if (last.tick > returning.after) returning.paused ??= (last.at - returning.at) / 1000;
+    // A tick with nothing to say is not sent, so the silence may have been partly play.
+    const played = (last.tick - returning.before) / tickRate;
+    if (last.tick > returning.after) returning.paused ??= (last.at - returning.at) / 1000 - played;
   };
   const room = await new Client(url, { WebSocket, onTraffic })[how]({ subscribe: ["*"], ...request });
   if (!room) return undefined;
@@ -157,7 +160,7 @@ export async function untilBack(players, times = players.map(() => 0)) {
     () =>
       players.every((player, index) => {
         assert.notEqual(player.status, "closed", player.error?.message);
-        return player.status === "connected" && player.breaks.length > times[index] && player.breaks.at(-1).paused;
+        return player.status === "connected" && player.breaks.length > times[index] && "paused" in player.breaks.at(-1);
       }),
     90,
   );
